@@ -1,0 +1,36 @@
+package forge
+
+import (
+	"errors"
+	"fmt"
+	"time"
+)
+
+// The ways a forge fails. Implementations wrap them with the cause and the next step.
+var (
+	ErrSignIn    = errors.New("sign-in needed")
+	ErrNotFound  = errors.New("not found")
+	ErrForbidden = errors.New("permission denied")
+	// ErrUnreachable covers a network that is down and a server that keeps failing.
+	ErrUnreachable = errors.New("cannot reach the forge")
+	ErrPartial     = errors.New("the forge answered only in part")
+	// ErrRejected is a write that the forge refused for its content.
+	ErrRejected = errors.New("the forge rejected the write")
+	// ErrUncertain is a write whose answer was lost: it may have been applied.
+	ErrUncertain = errors.New("the answer to a write was lost")
+)
+
+// RateLimitError reports that the forge takes no more requests for now.
+type RateLimitError struct {
+	Reset time.Time
+	// Reserved reports that requests are left, but are kept for the user.
+	Reserved bool
+}
+
+func (e *RateLimitError) Error() string {
+	at := e.Reset.Local().Format("15:04")
+	if e.Reserved {
+		return fmt.Sprintf("background sync is paused until %s to leave a fifth of the rate limit alone", at)
+	}
+	return fmt.Sprintf("the rate limit is spent: try again after %s", at)
+}
