@@ -1,0 +1,18 @@
+.PHONY: build test lint test-gitea test-model
+
+build:
+	scripts/build
+
+test:
+	go test -race ./...
+
+lint:
+	go vet -tags bench,browser,gitea,model ./...
+	"$$(scripts/conda-tool golangci-lint=2.12.2)"/golangci-lint run
+	"$$(scripts/conda-tool actionlint)"/actionlint
+
+test-gitea:
+	scripts/test-gitea
+
+test-model:
+	scripts/test-model
