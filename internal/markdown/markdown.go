@@ -1,0 +1,79 @@
+// Package markdown tells which bytes of a Markdown text are code, as a forge
+// would render it.
+package markdown
+
+import (
+	"strings"
+
+	"github.com/yuin/goldmark"
+	"github.com/yuin/goldmark/ast"
+	"github.com/yuin/goldmark/extension"
+	"github.com/yuin/goldmark/text"
+)
+
+// Kind is what a byte of the text belongs to.
+type Kind uint8
+
+// The kinds of byte. The backticks around code are prose.
+const (
+	Prose Kind = iota
+	// Span is the content of inline code.
+	Span
+	// Block is the content of a fenced or indented code block.
+	Block
+	// HTML is a raw tag or a block that the forge passes on without reading it as Markdown.
+	HTML
+)
+
+// Document has the kind of each byte of a text.
+type Document []Kind
+
+// IsCode reports whether the byte at offset is shown as code.
+func (d Document) IsCode(offset int) bool { return d[offset] == Span || d[offset] == Block }
+
+// Scan classifies the bytes of source.
+func Scan(source string) Document {
+	doc := make(Document, len(source))
+	mark := func(kind Kind, segments ...text.Segment) {
+		for _, s := range segments {
+			for i := s.Start; i < min(s.Stop, len(doc)); i++ {
+				doc[i] = kind
+			}
+		}
+	}
+	all := func(s *text.Segments) []text.Segment { return s.Sliced(0, s.Len()) }
+	_ = ast.Walk(parse(source), func(node ast.Node, entering bool) (ast.WalkStatus, error) { // the visitor never fails
+		if !entering {
+			return ast.WalkContinue, nil
+		}
+		switch n := node.(type) {
+		case *ast.FencedCodeBlock, *ast.CodeBlock:
+			mark(Block, all(n.Lines())...)
+		case *ast.HTMLBlock:
+			mark(HTML, all(n.Lines())...)
+			if n.HasClosure() {
+				mark(HTML, n.ClosureLine)
+			}
+		case *ast.RawHTML:
+			mark(HTML, all(n.Segments)...)
+		case *ast.Text:
+			if n.Parent().Kind() == ast.KindCodeSpan {
+				mark(Span, n.Segment)
+			}
+		}
+		return ast.WalkContinue, nil
+	})
+	return doc
+}
+
+// Unfinished reports whether source ends inside a fence or an HTML block that
+// an empty line does not end.
+func Unfinished(source string) bool {
+	doc := Scan(strings.TrimRight(source, "\r\n") + "\n\nx")
+	return doc[len(doc)-1] != Prose
+}
+
+func parse(source string) ast.Node {
+	parser := goldmark.New(goldmark.WithExtensions(extension.Table)).Parser()
+	return parser.Parse(text.NewReader([]byte(source)))
+}
