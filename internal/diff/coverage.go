@@ -1,0 +1,106 @@
+package diff
+
+import (
+	"fmt"
+	"strings"
+)
+
+// Coverage says how much of a diff a model was given.
+type Coverage struct {
+	Files int `json:"files"`
+	// FilesRead counts the files whose every changed line was sent.
+	FilesRead int `json:"files_read"`
+	// Skipped lists the other files.
+	Skipped []Skip `json:"skipped"`
+	// Unlisted counts the files that the forge did not even name.
+	Unlisted int `json:"unlisted,omitempty"`
+}
+
+// Skip is a file that was left out, whole or in part.
+type Skip struct {
+	Path   string `json:"path"`
+	Reason Reason `json:"reason"`
+}
+
+// Reason says why a file was left out, in words for people.
+type Reason string
+
+// The reasons for leaving a file out.
+const (
+	Ignored     Reason = "ignored by the settings"
+	Binary      Reason = "binary"
+	LockFile    Reason = "lock file"
+	Vendored    Reason = "vendored"
+	Generated   Reason = "generated"
+	DeletedFile Reason = "deleted"
+	Withheld    Reason = "too large for the forge to send"
+	Damaged     Reason = "unreadable patch"
+	Clipped     Reason = "very long lines clipped"
+	NoDeletions Reason = "over budget, deletions left out"
+	PartlyRead  Reason = "over budget, read in part"
+	OverBudget  Reason = "over budget"
+)
+
+// namedPerReason bounds the names in a post, where 3,000 would drown the rest.
+const namedPerReason = 5
+
+// Markdown returns one line for a post.
+func (c Coverage) Markdown() string {
+	switch {
+	case c.Files == 1 && c.FilesRead == 1:
+		return "Read the one changed file."
+	case c.FilesRead == c.Files:
+		return fmt.Sprintf("Read all %d changed files.", c.Files)
+	}
+	var reasons []Reason
+	paths := map[Reason][]string{}
+	for _, s := range c.Skipped {
+		if paths[s.Reason] == nil {
+			reasons = append(reasons, s.Reason)
+		}
+		paths[s.Reason] = append(paths[s.Reason], Code(s.Path))
+	}
+	var groups []string
+	for _, reason := range reasons {
+		names := strings.Join(paths[reason][:min(len(paths[reason]), namedPerReason)], ", ")
+		if more := len(paths[reason]) - namedPerReason; more > 0 {
+			names += fmt.Sprintf(" and %d more", more)
+		}
+		groups = append(groups, fmt.Sprintf("%s (%s)", names, reason))
+	}
+	if c.Unlisted > 0 {
+		groups = append(groups, fmt.Sprintf("%d that the forge does not list", c.Unlisted))
+	}
+	return fmt.Sprintf("Read %d of %d changed files in full. Left out: %s.", c.FilesRead, c.Files, strings.Join(groups, "; "))
+}
+
+// Code returns text, such as a path, as a Markdown code span that it cannot leave.
+func Code(text string) string {
+	text = strings.NewReplacer("\n", " ", "\r", " ").Replace(text)
+	if !strings.Contains(text, "`") {
+		return "`" + text + "`"
+	}
+	ticks := ticksFor(text, 2)
+	return ticks + " " + text + " " + ticks
+}
+
+// Block returns text as a fenced Markdown block that it cannot leave.
+func Block(language, text string) string {
+	ticks := ticksFor(text, 3)
+	if text != "" {
+		text = strings.TrimSuffix(text, "\n") + "\n"
+	}
+	return ticks + language + "\n" + text + ticks
+}
+
+// ticksFor returns a run of backticks longer than any in text.
+func ticksFor(text string, atLeast int) string {
+	run := 0
+	for _, b := range []byte(text) {
+		if run++; b != '`' {
+			run = 0
+		}
+		atLeast = max(atLeast, run+1)
+	}
+	return strings.Repeat("`", atLeast)
+}
