@@ -1,0 +1,100 @@
+package cache
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/dgraph-io/badger/v4"
+)
+
+// badgerOptions size Badger for a short-lived command, not for a server.
+func badgerOptions(dir string, kind Kind) badger.Options {
+	return badger.DefaultOptions(dir).
+		WithLogger(nil).
+		WithMetricsEnabled(false).
+		WithSyncWrites(kind == Personal).
+		WithDetectConflicts(false). // writes are made one at a time
+		WithMemTableSize(8 << 20).
+		WithNumMemtables(2).
+		WithValueThreshold(largeRecord).
+		WithValueLogFileSize(maxRecord).
+		WithVerifyValueChecksum(true).
+		WithBlockCacheSize(2 << 20).
+		WithNumCompactors(2).
+		WithCompactL0OnClose(true)
+}
+
+// badgerView is a view of a Badger database.
+type badgerView struct{ txn *badger.Txn }
+
+func (v badgerView) get(key string) (value []byte, err error) {
+	item, err := v.txn.Get([]byte(key))
+	if errors.Is(err, badger.ErrKeyNotFound) {
+		return nil, nil
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%w: %w", errDamaged, err)
+	}
+	err = lend(item, func(data []byte) error {
+		value = append(value, data...)
+		return nil
+	})
+	return value, err
+}
+
+func (v badgerView) scan(s span, visit func(change) error) error {
+	it := v.txn.NewIterator(badger.IteratorOptions{Prefix: []byte(s.prefix), Reverse: s.reverse})
+	defer it.Close()
+	start := s.prefix
+	if s.reverse {
+		start += "\xff" // no byte of UTF-8 is greater
+	}
+	seen := 0
+	for it.Seek([]byte(start)); it.Valid() && (s.limit == 0 || seen < s.limit); it.Next() {
+		item := it.Item()
+		c := change{Key: string(item.Key()), Expires: int64(item.ExpiresAt())}
+		var err error
+		if s.keysOnly {
+			err = visit(c)
+		} else {
+			err = lend(item, func(data []byte) error {
+				c.Value = data
+				return visit(c)
+			})
+		}
+		if err != nil {
+			return err
+		}
+		seen++
+	}
+	return nil
+}
+
+// lend passes an item's value to use. Badger answers a failed read of its value
+// log with an empty value and no error, and no record is empty.
+func lend(item *badger.Item, use func([]byte) error) error {
+	return item.Value(func(data []byte) error {
+		if len(data) == 0 {
+			return fmt.Errorf("%w: record %.100q is unreadable", errDamaged, item.Key())
+		}
+		return use(data)
+	})
+}
+
+// commit writes one batch of changes.
+func commit(db *badger.DB, changes []change) error {
+	return db.Update(func(txn *badger.Txn) error {
+		for _, c := range changes {
+			var err error
+			if c.Value == nil {
+				err = txn.Delete([]byte(c.Key))
+			} else {
+				err = txn.SetEntry(&badger.Entry{Key: []byte(c.Key), Value: c.Value, ExpiresAt: uint64(c.Expires)})
+			}
+			if err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
