@@ -69,6 +69,7 @@ type Request struct {
 	// Schema is set by [Ask]. Without one the answer is free text.
 	Schema *Schema
 	// Stream, if set, receives the pieces of a free-text answer as they arrive.
+	// They are a preview: after a retry, only the response's text is whole.
 	Stream func(piece string)
 	// NoHints leaves out the scheduling hints, as a baseline to measure them against.
 	NoHints bool
