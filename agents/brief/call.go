@@ -1,0 +1,103 @@
+package brief
+
+import (
+	"context"
+	"errors"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
+
+	"gh-prgenie/internal/llm"
+)
+
+// maxHalvings bounds how often a brief shrinks for a server that refuses it.
+const maxHalvings = 2
+
+// Task is the end of a prompt: the only part that differs between agents.
+type Task struct {
+	// Agent names the asker in metrics, and Tool the answer's schema.
+	Agent, Tool string
+	Class       llm.Class
+	Light       bool
+	// Text is the instructions. They should stay under 600 tokens, to fit any window.
+	Text string
+	// Data is untrusted material for the task. It is fenced, and cut to [Part.Room].
+	Data string
+	// Extra is the tool's extra_instructions setting.
+	Extra string
+	// MaxTokens is the room wanted for the answer. It is lowered to what is left.
+	MaxTokens int
+}
+
+// Part is as much of a brief as one call can read.
+type Part struct {
+	// Index counts from 0 up to Count.
+	Index, Count int
+
+	brief  *Brief
+	shared string
+}
+
+// Request returns the request that puts a task to the part, in the configured language.
+func (p Part) Request(task Task) llm.Request {
+	text := p.instructions(task)
+	if task.Data != "" {
+		text = Fence("For the task", Shorten(task.Data, p.Room(task))) + text
+	}
+	return llm.Request{
+		Agent: task.Agent, Class: task.Class, Light: task.Light,
+		System: system, Shared: p.shared, Task: text,
+		MaxTokens: min(task.MaxTokens, max(p.free()-llm.Tokens(text), p.brief.answerRoom())),
+	}
+}
+
+// Room returns how many tokens of Data fit beside the task's instructions.
+func (p Part) Room(task Task) int {
+	return max(p.free()-p.brief.answerRoom()-llm.Tokens(p.instructions(task))-frameTokens, 0)
+}
+
+func (p Part) free() int {
+	return p.brief.window - llm.Margin - llm.Tokens(system) - llm.Tokens(p.shared)
+}
+
+func (p Part) instructions(task Task) string {
+	text := "# Task\n" + strings.TrimSpace(task.Text) + "\n"
+	if extra := strings.TrimSpace(task.Extra); extra != "" {
+		room := p.free() - p.brief.answerRoom() - llm.Tokens(text)
+		text += "The maintainers add: " + Shorten(extra, room/2) + "\n"
+	}
+	return text + p.brief.language()
+}
+
+// Each puts a task to every part and returns the answers in the parts' order.
+func Each[T any](ctx context.Context, model llm.Model, b *Brief, task Task) ([]T, error) {
+	return Map(ctx, b, func(ctx context.Context, part Part) (T, error) {
+		return llm.Ask[T](ctx, model, part.Request(task), task.Tool)
+	})
+}
+
+// Map runs do on every part at once and returns the results in the parts'
+// order. One failure fails all, so that a partial reading never passes for a
+// whole one. On [llm.ErrOverflow] the brief is repacked into smaller parts,
+// for later callers too, and do runs on those.
+func Map[T any](ctx context.Context, b *Brief, do func(context.Context, Part) (T, error)) ([]T, error) {
+	for {
+		p := b.packing.Load()
+		results := make([]T, len(p.parts))
+		group, ctx := errgroup.WithContext(ctx)
+		for i, part := range p.parts {
+			group.Go(func() (err error) {
+				results[i], err = do(ctx, part)
+				return err
+			})
+		}
+		err := group.Wait()
+		if err == nil {
+			return results, nil
+		}
+		if !errors.Is(err, llm.ErrOverflow) || p.halvings == maxHalvings {
+			return nil, err
+		}
+		b.packing.CompareAndSwap(p, b.pack(p.halvings+1))
+	}
+}
