@@ -44,6 +44,8 @@ func (r Ref) Key() string { return fmt.Sprintf("%s%09d/", r.Repo.Key(), r.Number
 type Overview struct {
 	URL           string `json:"url"`
 	DefaultBranch string `json:"default_branch"`
+	// Head is the default branch's commit, where a forge gives it at no extra cost.
+	Head string `json:"head,omitempty"`
 	// Languages lists the most used first.
 	Languages []string `json:"languages"`
 	// Viewer is the login that posts appear under: a person's or an App's.

@@ -1,0 +1,65 @@
+package mirror
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"gh-prgenie/internal/forge"
+)
+
+// Detail fetches one item whole and stores it. PRGenie's own posts are in the
+// result: see [State.WithoutOwn]. A partial answer is returned, but not stored.
+func (m *Mirror) Detail(ctx context.Context, reader forge.Reader, ref forge.Ref) (forge.Detail, error) {
+	detail, err := reader.Detail(ctx, ref)
+	if err != nil {
+		return detail, err
+	}
+	return detail, m.note(ctx, ref.Repo, func(ctx context.Context, l *ledger) (bool, error) {
+		if err := m.details.Put(ctx, ref.Key(), detail); err != nil {
+			return false, err
+		}
+		if detail.IsPull {
+			changed, err := m.putPulls(ctx, ref.Repo, l, []forge.Pull{detail.Pull})
+			return len(changed) > 0, err
+		}
+		old, err := m.issues.find(ctx, ref.Key())
+		if err != nil {
+			return false, err
+		}
+		changed, err := m.issues.put(ctx, ref.Repo, []forge.Issue{{Item: detail.Pull.Item, Reactions: old.Reactions}})
+		return len(changed) > 0, err
+	})
+}
+
+// CachedDetail returns what [Mirror.Detail] last stored, and whether there is any.
+// It is out of date if its UpdatedAt is before that of the item in a [Snapshot].
+func (m *Mirror) CachedDetail(ctx context.Context, ref forge.Ref) (forge.Detail, bool, error) {
+	return m.details.Get(ctx, ref.Key())
+}
+
+// Prepare loads the least that scoring one pull request needs: the overview, its
+// author's history, the past year's reviews and the commits of its paths. It makes
+// no request for what was loaded or synced within maxAge.
+func (m *Mirror) Prepare(ctx context.Context, reader forge.Reader, repo forge.Repo, pull forge.Pull, maxAge time.Duration) error {
+	j, err := m.begin(ctx, reader, repo, nil)
+	if err != nil {
+		return err
+	}
+	l, pulls := j.before, []forge.Pull{pull}
+	missing := func(loaded time.Time) bool {
+		return j.due(loaded, maxAge) && (!l.followed(loaded) || j.due(l.Pulls.AskedAt, maxAge))
+	}
+	err = together(ctx,
+		// Who may write decides whose markers count, so the overview keeps its own timer.
+		when(j.due(l.OverviewAt, overviewEvery), func(ctx context.Context) error { return j.refreshRepo(ctx, true) }),
+		func(ctx context.Context) error { return j.loadAuthors(ctx, l, pulls, missing) },
+		// A year of reviews hardly moves in a day, and is too dear to read more often.
+		when(missing(l.YearAt) && j.due(l.YearAt, day), j.loadYear),
+		func(ctx context.Context) error { return j.loadCommits(ctx, l, pulls) },
+	)
+	if err != nil {
+		return fmt.Errorf("load the history of %s: %w", repo, err)
+	}
+	return nil
+}

@@ -1,0 +1,181 @@
+package mirror
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"gh-prgenie/internal/forge"
+)
+
+// authorsPerPage is how many authors' histories are read before any is stored.
+const authorsPerPage = 30
+
+// loadHistory reads whatever the open pull requests need and the mirror lacks.
+func (j *job) loadHistory(ctx context.Context) error {
+	l, err := j.ledger(ctx, j.repo)
+	if err != nil {
+		return err
+	}
+	open, err := j.pulls.open.List(ctx, j.repo.Key())
+	if err != nil {
+		return err
+	}
+	slices.SortStableFunc(open, newestUpdateFirst)
+	missing := func(loaded time.Time) bool { return !l.followed(loaded) }
+	return inTurn(ctx,
+		func(ctx context.Context) error { return j.loadAuthors(ctx, l, open, missing) },
+		when(missing(l.YearAt), j.loadYear),
+		func(ctx context.Context) error { return j.loadCommits(ctx, l, open) },
+		when(l.ClosedIssuesAt.IsZero(), j.loadClosedIssues),
+	)
+}
+
+// followed reports whether syncs keep up to date the history that was loaded at
+// the given time. What was loaded before they began may have a gap.
+func (l ledger) followed(loaded time.Time) bool {
+	return !loaded.IsZero() && !l.Pulls.Began.IsZero() && !loaded.Before(l.Pulls.Began)
+}
+
+func when(needed bool, run step) step {
+	if needed {
+		return run
+	}
+	return func(context.Context) error { return nil }
+}
+
+func (j *job) loadAuthors(ctx context.Context, l ledger, pulls []forge.Pull, missing func(time.Time) bool) error {
+	var authors []forge.Actor
+	seen := map[string]bool{}
+	for _, pull := range pulls {
+		if login := pull.Author.Login; !seen[login] && missing(l.Authors[login]) {
+			seen[login], authors = true, append(authors, pull.Author)
+		}
+	}
+	var steps []step
+	for page := range slices.Chunk(authors, authorsPerPage) {
+		steps = append(steps, func(ctx context.Context) error { return j.loadAuthorPage(ctx, page) })
+	}
+	return inTurn(ctx, steps...)
+}
+
+func (j *job) loadAuthorPage(ctx context.Context, authors []forge.Actor) error {
+	var people []string // bots and deleted accounts have no record to score
+	for _, author := range authors {
+		if author.IsPerson() {
+			people = append(people, author.Login)
+		}
+	}
+	var pulls []forge.Pull
+	if len(people) > 0 {
+		var err error
+		// Half of a record would give a wrong band, so a partial answer is not kept.
+		if pulls, err = j.reader.PullsBy(ctx, j.repo, people, pullsPerAuthor); err != nil {
+			return err
+		}
+	}
+	return j.save(ctx, StageAuthors, len(authors), func(ctx context.Context, l *ledger) (bool, error) {
+		for _, author := range authors {
+			l.Authors[author.Login] = j.start
+		}
+		_, err := j.putPulls(ctx, j.repo, l, pulls)
+		return true, err
+	})
+}
+
+// loadYear reads the past year's decided pull requests, for their reviews.
+func (j *job) loadYear(ctx context.Context) error {
+	query := forge.Query{Scope: forge.DecidedItems, Since: j.start.Add(-year), Limit: maxYearPulls}
+	err := j.reader.Pulls(ctx, j.repo, query, func(page []forge.Pull) error {
+		return j.save(ctx, StageHistory, len(page), func(ctx context.Context, l *ledger) (bool, error) {
+			changed, err := j.putPulls(ctx, j.repo, l, page)
+			return len(changed) > 0, err
+		})
+	})
+	return j.settle(ctx, err, func(l *ledger) { l.YearAt = j.start })
+}
+
+func (j *job) loadClosedIssues(ctx context.Context) error {
+	query := forge.Query{Scope: forge.DecidedItems, Since: j.start.Add(-closedIssueAge), Limit: maxClosedIssues}
+	err := j.reader.Issues(ctx, j.repo, query, func(page []forge.Issue) error {
+		return j.save(ctx, StageClosedIssues, len(page), func(ctx context.Context, _ *ledger) (bool, error) {
+			changed, err := j.issues.put(ctx, j.repo, page)
+			return len(changed) > 0, err
+		})
+	})
+	return j.settle(ctx, err, func(l *ledger) { l.ClosedIssuesAt = j.start })
+}
+
+// settle makes a ledger entry for a listing, unless that failed.
+func (j *job) settle(ctx context.Context, err error, entry func(*ledger)) error {
+	if err != nil {
+		return err
+	}
+	return j.mark(ctx, j.repo, entry)
+}
+
+// prune drops, once a day, the history that has aged out of its bounds.
+func (j *job) prune(ctx context.Context) error {
+	if !j.due(j.before.PrunedAt, day) {
+		return nil
+	}
+	return j.note(ctx, j.repo, func(ctx context.Context, l *ledger) (bool, error) {
+		l.PrunedAt = j.start
+		pulls, errPulls := j.prunePulls(ctx, l)
+		issues, errIssues := j.pruneIssues(ctx)
+		changed := pulls || issues
+		j.report.Changed = j.report.Changed || changed
+		return changed, errors.Join(errPulls, errIssues)
+	})
+}
+
+func (j *job) prunePulls(ctx context.Context, l *ledger) (bool, error) {
+	open, errOpen := j.pulls.open.List(ctx, j.repo.Key())
+	decided, errDecided := j.pulls.closed.List(ctx, j.repo.Key())
+	if err := errors.Join(errOpen, errDecided); err != nil {
+		return false, err
+	}
+	room := map[string]int{}
+	for _, pull := range open {
+		room[pull.Author.Login] = pullsPerAuthor
+	}
+	authors := len(l.Authors)
+	for login, loaded := range l.Authors {
+		if room[login] == 0 && j.due(loaded, day) {
+			delete(l.Authors, login)
+		} else {
+			room[login] = pullsPerAuthor
+		}
+	}
+	keep := map[int]bool{}
+	for _, pull := range slices.Backward(decided) {
+		keep[pull.Number] = room[pull.Author.Login] > 0
+		room[pull.Author.Login]--
+	}
+	slices.SortStableFunc(decided, newestUpdateFirst)
+	var stale []string
+	for i, pull := range decided {
+		if !keep[pull.Number] && (i >= maxYearPulls || j.due(pull.UpdatedAt, year)) {
+			stale = append(stale, j.repo.Item(pull.Number).Key())
+		}
+	}
+	return len(stale) > 0 || len(l.Authors) < authors, j.pulls.closed.Delete(ctx, stale...)
+}
+
+func (j *job) pruneIssues(ctx context.Context) (bool, error) {
+	closed, err := j.issues.closed.List(ctx, j.repo.Key())
+	if err != nil {
+		return false, err
+	}
+	slices.SortStableFunc(closed, func(a, b forge.Issue) int { return b.UpdatedAt.Compare(a.UpdatedAt) })
+	var stale []string
+	for i, issue := range closed {
+		if i >= maxClosedIssues || j.due(issue.UpdatedAt, closedIssueAge) {
+			stale = append(stale, j.repo.Item(issue.Number).Key())
+		}
+	}
+	return len(stale) > 0, j.issues.closed.Delete(ctx, stale...)
+}
+
+func newestUpdateFirst(a, b forge.Pull) int { return b.UpdatedAt.Compare(a.UpdatedAt) }

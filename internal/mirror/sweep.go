@@ -1,0 +1,83 @@
+package mirror
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"gh-prgenie/internal/forge"
+)
+
+// sweep picks up what moves no timestamp: reactions, CI results, conflicts, and
+// items that were deleted or moved to another repository.
+func (j *job) sweep(ctx context.Context) error {
+	pullsBefore, errPulls := j.pulls.versions(ctx, j.repo)
+	issuesBefore, errIssues := j.issues.versions(ctx, j.repo)
+	if err := errors.Join(errPulls, errIssues); err != nil {
+		return err
+	}
+	found, partial := j.reader.Sweep(ctx, j.repo)
+	if partial != nil && !errors.Is(partial, forge.ErrPartial) {
+		return partial
+	}
+	err := j.save(ctx, StageSweep, len(found.Health)+len(found.Reactions), func(ctx context.Context, l *ledger) (bool, error) {
+		l.SweptAt = j.start
+		pulls, errPulls := j.pulls.amend(ctx, j.repo, pullsBefore, partial == nil, func(p *forge.Pull) (ok bool) {
+			p.Health, ok = found.Health[p.Number]
+			return ok
+		})
+		issues, errIssues := j.issues.amend(ctx, j.repo, issuesBefore, partial == nil, func(i *forge.Issue) (ok bool) {
+			i.Reactions, ok = found.Reactions[i.Number]
+			return ok
+		})
+		j.report.Pulls, j.report.Issues = append(j.report.Pulls, pulls...), append(j.report.Issues, issues...)
+		return len(pulls)+len(issues) > 0, errors.Join(errPulls, errIssues)
+	})
+	if err != nil {
+		return err
+	}
+	return partial
+}
+
+// versions returns when each open item was last updated.
+func (s shelf[T]) versions(ctx context.Context, repo forge.Repo) (map[int]time.Time, error) {
+	records, err := s.open.List(ctx, repo.Key())
+	versions := make(map[int]time.Time, len(records))
+	for _, record := range records {
+		item := s.item(record)
+		versions[item.Number] = item.UpdatedAt
+	}
+	return versions, err
+}
+
+// amend edits the open items that are still at the given versions: the sweep
+// knows nothing of later ones. Edit reports whether the item still exists, which
+// is believed only if the sweep was whole. It returns the numbers that changed.
+func (s shelf[T]) amend(ctx context.Context, repo forge.Repo, versions map[int]time.Time, whole bool, edit func(*T) bool) ([]int, error) {
+	records, err := s.open.List(ctx, repo.Key())
+	if err != nil {
+		return nil, err
+	}
+	var (
+		edited  []T
+		numbers []int
+		keys    []string
+	)
+	for _, old := range records {
+		item, fresh := s.item(old), old
+		if at, ok := versions[item.Number]; !ok || !at.Equal(item.UpdatedAt) {
+			continue
+		}
+		if exists := edit(&fresh); exists && !same(old, fresh) {
+			edited = append(edited, fresh)
+		} else if !exists && whole {
+			numbers, keys = append(numbers, item.Number), append(keys, repo.Item(item.Number).Key())
+		}
+	}
+	if err := s.open.Delete(ctx, keys...); err != nil {
+		return nil, err
+	}
+	changed, err := s.put(ctx, repo, edited)
+	return slices.Concat(numbers, changed), err
+}
