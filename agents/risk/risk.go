@@ -4,10 +4,10 @@ package risk
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"gh-prgenie/agents/trust"
+	"gh-prgenie/internal/figure"
 	"gh-prgenie/internal/forge"
 )
 
@@ -47,14 +47,24 @@ type Result struct {
 	// Sensitive lists the sensitive paths among the changed ones.
 	Sensitive []string `json:"sensitive,omitempty"`
 	Lines     int      `json:"lines"`
+	// Unlisted counts the changed files whose paths could not be checked.
+	Unlisted int `json:"unlisted,omitempty"`
 	// Band is the author's trust band without the user's override.
 	Band trust.Level `json:"band"`
 }
 
-// Assess scores a change of so many lines to files, by an author with the given trust.
-func Assess(files []forge.FileChange, lines int, author trust.Result, sensitive func(path string) bool) Result {
-	result := Result{Lines: lines, Band: author.Public(true).Level}
-	for _, file := range files {
+// Change is what the score knows of a pull request. It names nobody.
+type Change struct {
+	Files []forge.FileChange
+	// Unlisted counts the changed files that the forge did not name.
+	Unlisted int
+	Lines    int
+}
+
+// Assess scores a change by an author with the given trust.
+func Assess(change Change, author trust.Result, sensitive func(path string) bool) Result {
+	result := Result{Lines: change.Lines, Unlisted: change.Unlisted, Band: author.Public(true).Level}
+	for _, file := range change.Files {
 		for _, path := range []string{file.Path, file.OldPath} {
 			if path != "" && sensitive(path) {
 				result.Sensitive = append(result.Sensitive, path)
@@ -93,7 +103,7 @@ func (r Result) scored(band trust.Level, nameBand bool) Result {
 	}
 	points = min(100, points+author)
 	r.Level, r.Score, r.Reasons = levelOf(points), float64(points)/100, reasons
-	r.Escalate = author > 0 && slices.Contains([]Level{High, Critical}, r.Level)
+	r.Escalate = author > 0 && (r.Level == High || r.Level == Critical)
 	return r
 }
 
@@ -114,6 +124,9 @@ func (r Result) changePoints() (points int, reasons []string) {
 	}
 	if points == 0 {
 		reasons = []string{fmt.Sprintf("no sensitive path, and no more than %d changed lines", largeLines)}
+	}
+	if r.Unlisted > 0 {
+		reasons = append(reasons, figure.Count(r.Unlisted, "more changed file")+" could not be listed or checked")
 	}
 	return points, reasons
 }

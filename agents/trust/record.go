@@ -25,23 +25,34 @@ type Record struct {
 	AccountAge time.Duration
 }
 
-// NewRecord sums up one author's pull requests, open or not, in any order. The
-// one being scored must not be among them.
-func NewRecord(pulls []*forge.Pull, accountAge time.Duration) Record {
-	record := Record{AccountAge: accountAge}
-	newest := slices.SortedFunc(slices.Values(pulls), func(a, b *forge.Pull) int {
+// SortNewest puts the most recently opened pull request first.
+func SortNewest(pulls []*forge.Pull) {
+	slices.SortFunc(pulls, func(a, b *forge.Pull) int {
 		return cmp.Or(b.CreatedAt.Compare(a.CreatedAt), b.Number-a.Number)
 	})
-	for i, pull := range newest {
-		if i < Window {
+}
+
+// NewRecord sums up one author's pull requests, open or not, in the order of
+// [SortNewest]. It leaves out the one numbered atHand.
+func NewRecord(newest []*forge.Pull, atHand int) Record {
+	var record Record
+	seen := 0
+	for _, pull := range newest {
+		if record.Decided == Window {
+			break
+		}
+		if pull.Number == atHand {
+			continue
+		}
+		if seen++; seen <= Window {
 			record.addWaits(pull)
 			record.addChangeRequests(pull)
 		}
-		if pull.State != forge.Open && record.Decided < Window {
+		if pull.State != forge.Open {
 			record.Decided++
-			if pull.State == forge.Merged {
-				record.Merged++
-			}
+		}
+		if pull.State == forge.Merged {
+			record.Merged++
 		}
 	}
 	return record
