@@ -2,6 +2,7 @@ package diff
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -41,6 +42,13 @@ const (
 	OverBudget  Reason = "over budget"
 )
 
+// Complete reports whether all that was worth reading was read.
+func (c Coverage) Complete() bool {
+	return c.Unlisted == 0 && !slices.ContainsFunc(c.Skipped, func(s Skip) bool {
+		return !slices.Contains([]Reason{Ignored, Binary, LockFile, Vendored, Generated, DeletedFile}, s.Reason)
+	})
+}
+
 // namedPerReason bounds the names in a post, where 3,000 would drown the rest.
 const namedPerReason = 5
 
@@ -72,35 +80,4 @@ func (c Coverage) Markdown() string {
 		groups = append(groups, fmt.Sprintf("%d that the forge does not list", c.Unlisted))
 	}
 	return fmt.Sprintf("Read %d of %d changed files in full. Left out: %s.", c.FilesRead, c.Files, strings.Join(groups, "; "))
-}
-
-// Code returns text, such as a path, as a Markdown code span that it cannot leave.
-func Code(text string) string {
-	text = strings.NewReplacer("\n", " ", "\r", " ").Replace(text)
-	if !strings.Contains(text, "`") {
-		return "`" + text + "`"
-	}
-	ticks := ticksFor(text, 2)
-	return ticks + " " + text + " " + ticks
-}
-
-// Block returns text as a fenced Markdown block that it cannot leave.
-func Block(language, text string) string {
-	ticks := ticksFor(text, 3)
-	if text != "" {
-		text = strings.TrimSuffix(text, "\n") + "\n"
-	}
-	return ticks + language + "\n" + text + ticks
-}
-
-// ticksFor returns a run of backticks longer than any in text.
-func ticksFor(text string, atLeast int) string {
-	run := 0
-	for _, b := range []byte(text) {
-		if run++; b != '`' {
-			run = 0
-		}
-		atLeast = max(atLeast, run+1)
-	}
-	return strings.Repeat("`", atLeast)
 }

@@ -1,0 +1,81 @@
+package triage
+
+import (
+	"fmt"
+	"strings"
+
+	"gh-prgenie/agents/finding"
+	"gh-prgenie/agents/requirement"
+	"gh-prgenie/internal/config"
+	"gh-prgenie/internal/diff"
+)
+
+// Comment returns the Markdown of the triage post, without marker or disclosure.
+func Comment(r Result, in Input, settings config.Settings) string {
+	badges := []string{"**Priority:** " + string(r.Priority)}
+	if level := riskLevel(in); level != "" {
+		badge := "**Risk:** " + level
+		if len(in.Risk.Reasons) > 0 && level != "low" {
+			badge += " (" + strings.Join(in.Risk.Reasons, "; ") + ")"
+		}
+		badges = append(badges, badge)
+	}
+	if settings.Trust.AutoLabel && in.Trust.Label() != "" {
+		badges = append(badges, "**Trust:** "+string(in.Trust.Level))
+	}
+	badges = append(badges, "**Suggested next step:** "+r.SuggestedAction.advice())
+
+	var people []string
+	for _, s := range in.Reviewers {
+		name := diff.Code(s.Login)
+		if settings.Reviewers.Mention {
+			name = "@" + s.Login
+		}
+		people = append(people, name+": "+s.Reason)
+	}
+	return "### Triage\n\n" + r.Summary + "\n\n" + strings.Join(badges, " · ") + "\n\n" +
+		finding.Section("Worth a look", "- ", r.Concerns) +
+		finding.Section("Linked issues", "- ", requirement.Bullets(r.Requirements)) +
+		finding.Section("For the reviewer", "- [ ] ", r.Checklist) +
+		finding.Section("Who could review", "- ", people) +
+		r.Coverage.Markdown()
+}
+
+// CheckTitle returns the one line that the check shows. It has no model's words
+// in it, and fits the 140 characters of a commit status.
+func CheckTitle(r Result, in Input) string {
+	title := "Priority " + string(r.Priority)
+	if level := riskLevel(in); level != "" {
+		title += ", risk " + level
+	}
+	switch n := len(r.Concerns); n {
+	case 0:
+		return title + ", no concerns"
+	case 1:
+		return title + ", 1 concern"
+	default:
+		return fmt.Sprintf("%s, %d concerns", title, n)
+	}
+}
+
+// riskLevel is empty while the level may still change.
+func riskLevel(in Input) string {
+	if in.Risk.Provisional {
+		return ""
+	}
+	return string(in.Risk.Level)
+}
+
+// advice words an action so that a contributor cannot take it for a decision.
+func (a Action) advice() string {
+	switch a {
+	case ActionApprove:
+		return "a final check"
+	case ActionRequestChanges:
+		return "another revision"
+	case ActionEscalate:
+		return "an in-depth review"
+	default:
+		return "a regular review"
+	}
+}
