@@ -27,8 +27,8 @@ type Facts struct {
 	Commits []forge.Commit
 	// CodeOwners and Vouched are the texts of CODEOWNERS and VOUCHED.td.
 	CodeOwners, Vouched string
-	// Loaded lists the authors whose history is in History.
-	Loaded []string
+	// Loaded holds the authors whose history is in History.
+	Loaded map[string]bool
 	// Overrides are the bands that the user set in private, by login.
 	Overrides map[string]trust.Level
 
@@ -54,12 +54,17 @@ func NewScorer(facts Facts) *Scorer {
 	s := &Scorer{
 		facts:       facts,
 		maintainers: logins.NewSet(facts.Maintainers),
-		loaded:      logins.NewSet(facts.Loaded),
+		loaded:      logins.Set{},
 		roster:      trust.NewRoster(facts.Maintainers, facts.Settings.Trust.Vouched, facts.Vouched, facts.Repo.Host),
 		overrides:   map[string]trust.Level{},
 		byAuthor:    map[string][]*forge.Pull{},
 		issues:      map[int]*forge.Issue{},
 		sensitive:   remember(risk.Sensitive(facts.Settings.Risk.EscalateOn)),
+	}
+	for login, loaded := range facts.Loaded {
+		if loaded {
+			s.loaded.Add(login)
+		}
 	}
 	for login, level := range facts.Overrides {
 		s.overrides[logins.Key(login)] = level
