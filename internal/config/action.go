@@ -36,6 +36,13 @@ func AlwaysForbidden() []Action {
 	}
 }
 
+func writes() []Action {
+	return []Action{PostComment, AddLabel, SubmitReview, PostCheck, EditDescription, PushChangelog}
+}
+
+// Choices lists the actions that a policy can name.
+func (Action) Choices() []string { return texts(append(writes(), AlwaysForbidden()...)...) }
+
 // Forbids reports whether the action is forbidden, always or by these settings.
 func (s Settings) Forbids(action Action) bool {
 	return slices.Contains(s.Forbidden, action) || slices.Contains(AlwaysForbidden(), action)
@@ -51,6 +58,14 @@ func union[T comparable](a, b []T) []T {
 		if !slices.Contains(all, item) {
 			all = append(all, item)
 		}
+	}
+	return all
+}
+
+func texts[T ~string](values ...T) []string {
+	all := make([]string, len(values))
+	for i, value := range values {
+		all[i] = string(value)
 	}
 	return all
 }

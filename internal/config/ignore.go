@@ -6,7 +6,9 @@ import (
 	"slices"
 	"strings"
 
+	"gh-prgenie/internal/config/fnmatch"
 	"gh-prgenie/internal/forge"
+	"gh-prgenie/internal/glob"
 )
 
 // Ignore holds the rules that keep pull requests from automation and files from the model.
@@ -51,7 +53,7 @@ func (ig Ignore) Pull(pull forge.Pull) (reason string, ignored bool) {
 func (ig Ignore) FileMatcher() func(path string) bool {
 	expressions := slices.Clone(ig.FileRegexes)
 	for _, pattern := range ig.FileGlobs {
-		expressions = append(expressions, globExpression(pattern))
+		expressions = append(expressions, fnmatch.Expression(pattern))
 	}
 	var compiled []*regexp.Regexp
 	for _, expression := range expressions {
@@ -60,48 +62,11 @@ func (ig Ignore) FileMatcher() func(path string) bool {
 			compiled = append(compiled, re)
 		}
 	}
+	files := glob.New(ig.Files)
 	return func(path string) bool {
-		return slices.ContainsFunc(compiled, func(re *regexp.Regexp) bool {
+		return files.Match(path) || slices.ContainsFunc(compiled, func(re *regexp.Regexp) bool {
 			at := re.FindStringIndex(path)
 			return at != nil && at[0] == 0
 		})
 	}
-}
-
-// globExpression translates one of PR-Agent's globs: "*" crosses "/", and a
-// leading "**/" also matches the root.
-func globExpression(pattern string) string {
-	var re strings.Builder
-	re.WriteString("(?s)^")
-	if rest, ok := strings.CutPrefix(pattern, "**/"); ok {
-		re.WriteString("(?:.*/)?")
-		pattern = rest
-	}
-	for pattern != "" {
-		at := strings.IndexAny(pattern, "*?[")
-		if at < 0 {
-			re.WriteString(regexp.QuoteMeta(pattern))
-			break
-		}
-		re.WriteString(regexp.QuoteMeta(pattern[:at]))
-		special := pattern[at]
-		pattern = pattern[at+1:]
-		set, rest, closed := strings.Cut(pattern, "]")
-		members, negated := strings.CutPrefix(set, "!")
-		switch {
-		case special == '*':
-			re.WriteString(".*")
-		case special == '?':
-			re.WriteString(".")
-		case !closed || members == "":
-			re.WriteString(`\[`)
-		case negated:
-			re.WriteString("[^" + regexp.QuoteMeta(members) + "]")
-			pattern = rest
-		default:
-			re.WriteString("[" + regexp.QuoteMeta(members) + "]")
-			pattern = rest
-		}
-	}
-	return re.String() + "$"
 }

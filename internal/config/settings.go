@@ -8,7 +8,7 @@ package config
 // Settings is a repository's policy and the options of its agents and tools.
 //
 // The tags are the one description of each key: json names it, doc explains it,
-// min, max, enum and format bound it, and wording marks the keys that a wiki or
+// min, max and format bound it, and wording marks the keys that a wiki or
 // a comment may set. The schema and the reference are generated from them.
 type Settings struct {
 	Trust      Trust      `json:"trust" doc:"The Trust Scorer."`
@@ -36,7 +36,7 @@ type Trust struct {
 	AutoLabel     bool     `json:"auto_label" doc:"Make trust public: add a trust:<band> label, and let posts name the band."`
 	HighThreshold float64  `json:"high_threshold" min:"0" max:"1" doc:"The score from which an author is in the high band."`
 	CacheHours    int      `json:"cache_hours" min:"0" max:"8760" doc:"Hours for which a score is kept."`
-	Vouched       []string `json:"vouched" doc:"Logins that are always in the high band."`
+	Vouched       []string `json:"vouched" format:"login" doc:"Logins that are always in the high band."`
 }
 
 // Risk configures the Risk Agent.
@@ -48,7 +48,7 @@ type Risk struct {
 // Reviewers configures the Reviewer Suggester.
 type Reviewers struct {
 	Mention   bool       `json:"mention" doc:"Ping the suggested reviewers."`
-	Conflicts [][]string `json:"conflicts" doc:"Pairs of logins that are never suggested for each other's work."`
+	Conflicts [][]string `json:"conflicts" format:"login" pairs:"true" doc:"Pairs of logins that are never suggested for each other's work."`
 }
 
 // Persona stands in for a maintainer who has no review history.
@@ -140,6 +140,9 @@ const (
 	ToolImprove   Tool = "improve"
 	ToolChangelog Tool = "update-changelog"
 )
+
+// Choices lists the tools that can run unasked.
+func (Tool) Choices() []string { return texts(ToolTriage, ToolDescribe, ToolImprove, ToolChangelog) }
 
 // Context configures what a prompt holds besides the diff.
 type Context struct {

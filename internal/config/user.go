@@ -2,7 +2,7 @@ package config
 
 import "time"
 
-// User is the user's own config file.
+// User is the user's own config file. An env tag names the variable that overrides a key.
 type User struct {
 	// Repos are opened when none is named, each written as a REPO argument.
 	Repos []string `json:"repos"`
@@ -20,9 +20,9 @@ type User struct {
 	// SkillPaths are folders on this machine that hold skills.
 	SkillPaths []string `json:"skill_paths"`
 	// RelayURL is the relay that the console takes its events from.
-	RelayURL string `json:"relay_url" format:"url"`
+	RelayURL string `json:"relay_url" env:"PRGENIE_RELAY_URL" format:"url"`
 	// ExtraConfigURL is the URL or path of the lowest layer of settings.
-	ExtraConfigURL string `json:"extra_config_url"`
+	ExtraConfigURL string `json:"extra_config_url" env:"PRGENIE_EXTRA_CONFIG_URL"`
 }
 
 // Poll returns the time between syncs.
@@ -46,6 +46,9 @@ const (
 	Gitea   HostKind = "gitea"
 	Forgejo HostKind = "forgejo"
 )
+
+// Choices lists the kinds of host.
+func (HostKind) Choices() []string { return texts(GitHub, Gitea, Forgejo) }
 
 // Section is a user's own section of the queue.
 type Section struct {
@@ -72,27 +75,30 @@ const (
 	ThemeLight Theme = "light"
 )
 
+// Choices lists the themes.
+func (Theme) Choices() []string { return texts(ThemeAuto, ThemeDark, ThemeLight) }
+
 // UserModel says which model to use and how much. Its key comes from the environment only.
 type UserModel struct {
-	BaseURL string `json:"base_url" format:"url"`
+	BaseURL string `json:"base_url" env:"VLLM_BASE_URL" format:"url"`
 	// Name is empty for the server's only model.
-	Name string `json:"name"`
+	Name string `json:"name" env:"VLLM_MODEL"`
 	// Light is a cheaper model for light tools, or empty.
-	Light     string   `json:"light"`
-	Fallbacks []string `json:"fallbacks"`
+	Light     string   `json:"light" env:"VLLM_LIGHT_MODEL"`
+	Fallbacks []string `json:"fallbacks" env:"VLLM_FALLBACK_MODELS"`
 	// ContextTokens is 0 for the window that the server reports.
-	ContextTokens  int     `json:"context_tokens" min:"0"`
-	Temperature    float64 `json:"temperature" min:"0" max:"2"`
-	MaxTokens      int     `json:"max_tokens" min:"1"`
-	TimeoutSeconds int     `json:"timeout_seconds" min:"1" max:"86400"`
+	ContextTokens  int     `json:"context_tokens" env:"VLLM_CONTEXT_TOKENS" min:"0"`
+	Temperature    float64 `json:"temperature" env:"LLM_TEMPERATURE" min:"0" max:"2"`
+	MaxTokens      int     `json:"max_tokens" env:"LLM_MAX_TOKENS" min:"1"`
+	TimeoutSeconds int     `json:"timeout_seconds" env:"LLM_TIMEOUT_SECONDS" min:"1" max:"86400"`
 	// Concurrency is the most calls in flight at once.
-	Concurrency int `json:"concurrency" min:"1" max:"256"`
+	Concurrency int `json:"concurrency" env:"LLM_CONCURRENCY" min:"1" max:"256"`
 	// Hints switches the scheduling hints. Nil means on for a self-hosted server.
-	Hints *bool `json:"hints"`
+	Hints *bool `json:"hints" env:"ENABLE_NVEXT_HEADERS"`
 	// DailyTokens is the budget for calls that nobody asked for; 0 allows none.
-	DailyTokens int `json:"daily_tokens" min:"0"`
+	DailyTokens int `json:"daily_tokens" env:"LLM_DAILY_TOKENS" min:"0"`
 	// UnaskedHosted allows such calls on a hosted model.
-	UnaskedHosted bool `json:"unasked_hosted"`
+	UnaskedHosted bool `json:"unasked_hosted" env:"LLM_UNASKED_HOSTED"`
 }
 
 // Timeout returns the time allowed for one call.
