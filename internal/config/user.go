@@ -81,18 +81,24 @@ func (Theme) Choices() []string { return texts(ThemeAuto, ThemeDark, ThemeLight)
 // UserModel says which model to use and how much. Its key comes from the environment only.
 type UserModel struct {
 	BaseURL string `json:"base_url" env:"VLLM_BASE_URL" format:"url"`
+	// Provider names the kind of server, where its address does not give it away.
+	Provider string `json:"provider" env:"LLM_PROVIDER"`
 	// Name is empty for the server's only model.
 	Name string `json:"name" env:"VLLM_MODEL"`
 	// Light is a cheaper model for light tools, or empty.
 	Light     string   `json:"light" env:"VLLM_LIGHT_MODEL"`
 	Fallbacks []string `json:"fallbacks" env:"VLLM_FALLBACK_MODELS"`
 	// ContextTokens is 0 for the window that the server reports.
-	ContextTokens  int     `json:"context_tokens" env:"VLLM_CONTEXT_TOKENS" min:"0"`
-	Temperature    float64 `json:"temperature" env:"LLM_TEMPERATURE" min:"0" max:"2"`
-	MaxTokens      int     `json:"max_tokens" env:"LLM_MAX_TOKENS" min:"1"`
-	TimeoutSeconds int     `json:"timeout_seconds" env:"LLM_TIMEOUT_SECONDS" min:"1" max:"86400"`
+	ContextTokens int `json:"context_tokens" env:"VLLM_CONTEXT_TOKENS" min:"0"`
+	// Temperature is nil for the value that suits the model.
+	Temperature *float64 `json:"temperature" env:"LLM_TEMPERATURE" min:"0" max:"2"`
+	// MaxTokens is 0 for the room that each tool asks for.
+	MaxTokens      int `json:"max_tokens" env:"LLM_MAX_TOKENS" min:"0"`
+	TimeoutSeconds int `json:"timeout_seconds" env:"LLM_TIMEOUT_SECONDS" min:"1" max:"86400"`
 	// Concurrency is the most calls in flight at once.
 	Concurrency int `json:"concurrency" env:"LLM_CONCURRENCY" min:"1" max:"256"`
+	// Thinking lets a model that can think do so.
+	Thinking bool `json:"thinking" env:"LLM_THINKING"`
 	// Hints switches the scheduling hints. Nil means on for a self-hosted server.
 	Hints *bool `json:"hints" env:"ENABLE_NVEXT_HEADERS"`
 	// DailyTokens is the budget for calls that nobody asked for; 0 allows none.
@@ -110,7 +116,7 @@ func DefaultUser() User {
 		Theme:       ThemeAuto,
 		PollSeconds: 60,
 		Model: UserModel{
-			BaseURL: "http://localhost:8000/v1", Temperature: 0.3, MaxTokens: 1024,
+			BaseURL:        "http://localhost:8000/v1",
 			TimeoutSeconds: 60, Concurrency: 4, DailyTokens: 2_000_000,
 		},
 	}
