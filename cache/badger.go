@@ -1,10 +1,19 @@
 package cache
 
 import (
+	"encoding/binary"
 	"errors"
 	"fmt"
 
 	"github.com/dgraph-io/badger/v4"
+)
+
+// Every commit writes both of these keys, which sort around all others. That
+// makes each table overlap the rest, so that compaction merges them all and
+// short bursts leave no pile of small tables behind.
+const (
+	revisionKey = "\x00"
+	lastKey     = "\xff"
 )
 
 // badgerOptions size Badger for a short-lived command, not for a server.
@@ -20,8 +29,7 @@ func badgerOptions(dir string, kind Kind) badger.Options {
 		WithValueLogFileSize(maxRecord).
 		WithVerifyValueChecksum(true).
 		WithBlockCacheSize(2 << 20).
-		WithNumCompactors(2).
-		WithCompactL0OnClose(true)
+		WithNumCompactors(2)
 }
 
 // badgerView is a view of a Badger database.
@@ -81,10 +89,27 @@ func lend(item *badger.Item, use func([]byte) error) error {
 	})
 }
 
-// commit writes one batch of changes.
-func commit(db *badger.DB, changes []change) error {
+// look runs see on the database as it is now.
+func look(db *badger.DB, see func(view) error) error {
+	return db.View(func(txn *badger.Txn) error { return see(badgerView{txn}) })
+}
+
+// revisionOf returns the number of the database's last commit.
+func revisionOf(db *badger.DB) (revision uint64, err error) {
+	err = look(db, func(v view) error {
+		value, err := v.get(revisionKey)
+		revision, _ = binary.Uvarint(value)
+		return err
+	})
+	return revision, err
+}
+
+// commit writes one batch of changes as the given revision.
+func commit(db *badger.DB, revision uint64, changes []change) error {
+	number := binary.AppendUvarint(nil, revision)
+	ends := []change{{Key: revisionKey, Value: number}, {Key: lastKey, Value: number}}
 	return db.Update(func(txn *badger.Txn) error {
-		for _, c := range changes {
+		for _, c := range append(ends, changes...) {
 			var err error
 			if c.Value == nil {
 				err = txn.Delete([]byte(c.Key))

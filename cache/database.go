@@ -2,12 +2,13 @@ package cache
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 )
 
 const (
 	maxKey    = 8 << 10
-	maxRecord = 64 << 20
+	maxRecord = 32 << 20
 	// largeRecord is the size from which Badger keeps a record in its value
 	// log, and only a pointer in the transaction.
 	largeRecord = 64 << 10
@@ -22,11 +23,13 @@ var errDamaged = errors.New("the database is damaged")
 
 // database is an ordered map of bytes, on disk or in memory.
 type database interface {
-	// read may run look twice, the second time after a repair.
-	read(ctx context.Context, look func(view) error) error
+	// read may run see twice, the second time after a repair.
+	read(ctx context.Context, see func(view) error) error
 	// write makes the planned changes, with no other write between the plan's
 	// reads and them.
 	write(ctx context.Context, p plan) error
+	// replace swaps all records for those of a backup.
+	replace(ctx context.Context, backup []entry) error
 	generation() uint64
 	close() error
 }
@@ -59,11 +62,11 @@ func always(changes []change) plan {
 
 // change sets a record, or deletes it when Value is nil.
 type change struct {
-	_     struct{} `cbor:",toarray"`
-	Key   string
-	Value []byte
+	Key string `json:"key"`
+	// Value is JSON in the personal database, the only one whose changes are backed up.
+	Value json.RawMessage `json:"value,omitempty"`
 	// Expires is a Unix time, or zero for never.
-	Expires int64
+	Expires int64 `json:"expires,omitempty"`
 }
 
 // weight is how much of a transaction the changes take up.
@@ -76,6 +79,14 @@ func weight(changes ...change) int {
 		}
 	}
 	return sum
+}
+
+// bulk is how many bytes the changes hold.
+func bulk(changes []change) (size int64) {
+	for _, c := range changes {
+		size += int64(len(c.Key) + len(c.Value))
+	}
+	return size
 }
 
 // batches cuts changes into runs that each fit a transaction.

@@ -17,13 +17,13 @@ type memory struct {
 
 func newMemory() *memory { return &memory{records: map[string]change{}} }
 
-func (m *memory) read(ctx context.Context, look func(view) error) error {
+func (m *memory) read(ctx context.Context, see func(view) error) error {
 	m.mu.RLock()
 	defer m.mu.RUnlock()
 	if err := m.usable(ctx); err != nil {
 		return err
 	}
-	return look(m)
+	return see(m)
 }
 
 func (m *memory) write(ctx context.Context, p plan) error {
@@ -36,6 +36,24 @@ func (m *memory) write(ctx context.Context, p plan) error {
 	if err != nil {
 		return err
 	}
+	m.apply(changes)
+	return nil
+}
+
+func (m *memory) replace(ctx context.Context, backup []entry) error {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if err := m.usable(ctx); err != nil {
+		return err
+	}
+	clear(m.records)
+	for _, e := range backup {
+		m.apply(e.Changes)
+	}
+	return nil
+}
+
+func (m *memory) apply(changes []change) {
 	for _, c := range changes {
 		if c.Value == nil {
 			delete(m.records, c.Key)
@@ -43,7 +61,6 @@ func (m *memory) write(ctx context.Context, p plan) error {
 			m.records[c.Key] = c
 		}
 	}
-	return nil
 }
 
 func (m *memory) usable(ctx context.Context) error {

@@ -2,10 +2,12 @@ package cache
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
 	"time"
+	"unicode/utf8"
 )
 
 // Table is a set of records of one type, in the order of their keys. A record
@@ -58,7 +60,7 @@ func (t *Table[T]) Keys(ctx context.Context, prefix string) ([]string, error) {
 	})
 }
 
-// Put stores a record of up to 64 MB.
+// Put stores a record of up to 32 MB.
 func (t *Table[T]) Put(ctx context.Context, key string, record T) error {
 	return t.store.Apply(ctx, t.PutOp(key, record))
 }
@@ -107,6 +109,9 @@ func (t *Table[T]) PutOp(key string, record T) Op {
 	value, err := t.kind.encode(&record)
 	if len(value) > maxRecord || len(key) > maxKey {
 		err = ErrTooLarge
+	}
+	if t.kind == Personal && !utf8.ValidString(key) {
+		err = errors.New("the key is not UTF-8")
 	}
 	if err != nil {
 		return Op{err: fmt.Errorf("store record %.100q: %w", t.key(key), err)}
