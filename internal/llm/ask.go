@@ -40,6 +40,22 @@ func Ask[T any](ctx context.Context, model Model, req Request, tool string) (T, 
 	return zero, fmt.Errorf("%w, even after a repair (%w): try again, or use a stronger model", ErrInvalid, fault)
 }
 
+// AskWithin is [Ask] for a request that is packed to a budget of tokens. If the
+// server finds the prompt too long, it is packed again into half as many, at
+// most twice. pack reports whether anything fitted.
+func AskWithin[T any](ctx context.Context, model Model, tool string, budget int, pack func(budget int) (Request, bool)) (T, error) {
+	var answer T
+	err := fmt.Errorf("%w: use a model with a larger one, or set VLLM_CONTEXT_TOKENS", ErrOverflow)
+	for try := 0; try < 3 && errors.Is(err, ErrOverflow); try++ {
+		req, fitted := pack(budget >> try)
+		if !fitted {
+			break
+		}
+		answer, err = Ask[T](ctx, model, req, tool)
+	}
+	return answer, err
+}
+
 // shapeOf returns T's schema in the flat form that strict servers accept.
 func shapeOf[T any]() *jsonschema.Schema {
 	shape := (&jsonschema.Reflector{Anonymous: true, DoNotReference: true}).Reflect(new(T))

@@ -9,6 +9,11 @@ import (
 // answer, for the chat template, the schema and a request to repair.
 const Margin = 512
 
+// Room returns how many tokens can be added to the request within a window.
+func (r Request) Room(window int) int {
+	return window - Tokens(r.System) - Tokens(r.Prompt()) - r.MaxTokens - Margin
+}
+
 // Tokens estimates from above how many tokens a model makes of s. The estimate
 // of a text is never more than the sum of its parts'.
 func Tokens(s string) int {
