@@ -44,7 +44,9 @@ func Tall(lines []string, height int) []string {
 
 // Wrap breaks text into lines of at most width cells, between words where it can.
 func Wrap(text string, width int) []string {
-	return strings.Split(ansi.Wrap(ExpandTabs(text), max(1, width), ""), "\n")
+	width = max(1, width)
+	// Wrap alone lets a hyphen hang over the edge.
+	return strings.Split(ansi.Hardwrap(ansi.Wrap(ExpandTabs(text), width, ""), width, true), "\n")
 }
 
 // Hang wraps text after a prefix, and indents the lines that follow to match.
@@ -112,12 +114,4 @@ func Ago(now, then time.Time) string {
 		return "just now"
 	}
 	return Age(now.Sub(then)) + " ago"
-}
-
-// Count writes n with a noun that takes an "s" in the plural.
-func Count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprintf("%d %s", n, noun)
 }

@@ -3,7 +3,16 @@ package pane
 import (
 	"context"
 	"time"
+
+	"gh-prgenie/internal/term"
+	"gh-prgenie/tui/layout"
 )
+
+// Settle is how long the selection rests before a request is spent on it.
+const Settle = 90 * time.Millisecond
+
+// Measure is the longest line of prose that still reads well.
+const Measure = 110
 
 // Value is something that a pane loads in the background for a key, such as
 // the diff of the selected pull request.
@@ -74,6 +83,7 @@ const maxRendering = 2
 
 // Render returns Markdown as lines, or false while it renders in the background.
 func (h *Host) Render(source string, width int) ([]string, bool) {
+	width = min(width, Measure)
 	if lines, ok := h.Markdown.Cached(source, width); ok {
 		return lines, true
 	}
@@ -85,4 +95,9 @@ func (h *Host) Render(source string, width int) ([]string, bool) {
 		})
 	}
 	return nil, false
+}
+
+// Problem returns an error as lines, to stand in for what could not be loaded.
+func (h *Host) Problem(err error, width int) []string {
+	return layout.Hang(h.Theme.Bad.Render("✗ "), term.Clean(err.Error()), min(width, Measure))
 }

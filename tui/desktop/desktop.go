@@ -1,0 +1,185 @@
+// Package desktop hands work to the person's own programs: editor, browser,
+// clipboard, gh and their own commands. No shell is ever involved.
+package desktop
+
+import (
+	"bufio"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net/url"
+	"os"
+	"os/exec"
+	"runtime"
+	"strings"
+
+	"github.com/atotto/clipboard"
+	tea "github.com/charmbracelet/bubbletea"
+	"github.com/cli/go-gh/v2/pkg/browser"
+	"github.com/google/shlex"
+	"github.com/muesli/termenv"
+
+	"gh-prgenie/tui/pane"
+)
+
+// System is the machine that the console runs on.
+type System interface {
+	// Run runs a program that has the terminal to itself.
+	Run(*exec.Cmd) error
+	Browse(url string) error
+	Copy(text string) error
+}
+
+// Local is the real [System].
+type Local struct{}
+
+// Run runs cmd. After a failure it waits, so that the program's last words can
+// be read before the console covers them.
+func (Local) Run(cmd *exec.Cmd) error {
+	err := cmd.Run()
+	if exit := new(exec.ExitError); errors.As(err, &exit) {
+		fmt.Fprint(cmd.Stderr, "\nPress Enter to return to PRGenie. ")
+		_, _ = bufio.NewReader(cmd.Stdin).ReadString('\n')
+	}
+	return err
+}
+
+// Browse opens url in the browser that gh would use.
+func (Local) Browse(url string) error { return browser.New("", io.Discard, io.Discard).Browse(url) }
+
+// Copy uses the machine's clipboard or, where it has none, as over SSH, the terminal's.
+func (Local) Copy(text string) error {
+	if clipboard.WriteAll(text) != nil {
+		termenv.Copy(text)
+	}
+	return nil
+}
+
+// Desktop runs programs on behalf of the panes.
+type Desktop struct {
+	host   *pane.Host
+	system System
+	getenv func(string) string
+}
+
+// New returns a desktop that finds the editor and gh through getenv.
+func New(host *pane.Host, system System, getenv func(string) string) *Desktop {
+	return &Desktop{host, system, getenv}
+}
+
+// Browse opens a web address.
+func (d *Desktop) Browse(address string) {
+	// The address is the forge's word, and an opener would launch any scheme.
+	if u, err := url.Parse(address); err != nil || u.Scheme != "https" && u.Scheme != "http" {
+		d.host.Fail(fmt.Errorf("cannot open %q: it is not a web address", address))
+		return
+	}
+	d.hand(d.system.Browse, address, "open", "Opened ")
+}
+
+// Copy puts text on the clipboard.
+func (d *Desktop) Copy(text string) { d.hand(d.system.Copy, text, "copy", "Copied ") }
+
+func (d *Desktop) hand(to func(string) error, text, verb, done string) {
+	d.host.Say(done + text)
+	// A launcher may live as long as its browser, so quitting must not wait for it.
+	go func() {
+		if err := to(text); err != nil {
+			d.host.Post(func() { d.host.Fail(fmt.Errorf("cannot %s %s: %w", verb, text, err)) })
+		}
+	}()
+}
+
+// GH runs gh, which asks its own questions.
+func (d *Desktop) GH(then func(), args ...string) {
+	d.Run(then, append([]string{cmp.Or(d.getenv("GH_PATH"), "gh")}, args...))
+}
+
+// Run gives the terminal to a program, and calls then if it succeeds.
+func (d *Desktop) Run(then func(), argv []string) {
+	d.exec(argv, func(err error) {
+		if d.host.Fail(err); err == nil {
+			d.host.Say("Finished: " + strings.Join(argv, " "))
+			then()
+		}
+	})
+}
+
+// Edit opens text in the person's editor and, if they change it, saves it. Text
+// that cannot be saved stays in its file, which the error names.
+func (d *Desktop) Edit(extension, text string, save func(ctx context.Context, edited string) error) {
+	fallback := "vi"
+	if runtime.GOOS == "windows" {
+		fallback = "notepad"
+	}
+	editor := cmp.Or(d.getenv("GH_EDITOR"), d.getenv("VISUAL"), d.getenv("EDITOR"), fallback)
+	argv, err := shlex.Split(strings.ReplaceAll(editor, `\`, `\\`))
+	if err != nil || len(argv) == 0 {
+		d.host.Fail(fmt.Errorf("cannot read the editor command %q: set EDITOR to a program and its arguments", editor))
+		return
+	}
+	path, err := writeTemp(extension, text)
+	if err != nil {
+		d.host.Fail(fmt.Errorf("preparing the text for your editor: %w", err))
+		return
+	}
+	d.exec(append(argv, path), func(editorErr error) {
+		outcome := "Nothing changed."
+		d.host.SaveThen(func(ctx context.Context) error {
+			data, err := os.ReadFile(path)
+			if err != nil {
+				return err
+			}
+			edited := strings.ReplaceAll(strings.TrimPrefix(string(data), "\ufeff"), "\r\n", "\n")
+			if strings.TrimSpace(edited) == strings.TrimSpace(text) {
+				return errors.Join(editorErr, os.Remove(path))
+			}
+			if err = editorErr; err == nil {
+				err = save(ctx, edited)
+			}
+			if err != nil {
+				return fmt.Errorf("not saved: %w; your text is in %s", err, path)
+			}
+			outcome = "Saved."
+			return os.Remove(path)
+		}, func(err error) {
+			d.host.Say(outcome)
+			d.host.Fail(err)
+		})
+	})
+}
+
+func writeTemp(extension, text string) (string, error) {
+	file, err := os.CreateTemp("", "prgenie-*"+extension)
+	if err != nil {
+		return "", err
+	}
+	_, err = file.WriteString(text)
+	return file.Name(), errors.Join(err, file.Close())
+}
+
+func (d *Desktop) exec(argv []string, then func(error)) {
+	d.host.Command(tea.Exec(&program{exec.Command(argv[0], argv[1:]...), d.system}, func(err error) tea.Msg {
+		if err != nil {
+			err = fmt.Errorf("running %s: %w", argv[0], err)
+		}
+		d.host.Post(func() {
+			d.host.Command(tea.EnableMouseCellMotion) // Bubble Tea turns the mouse off and leaves it so.
+			then(err)
+		})
+		return nil
+	}))
+}
+
+// program is a command as Bubble Tea wants one.
+type program struct {
+	cmd    *exec.Cmd
+	system System
+}
+
+func (p *program) Run() error            { return p.system.Run(p.cmd) }
+func (p *program) SetStdin(r io.Reader)  { p.cmd.Stdin = r }
+func (p *program) SetStdout(w io.Writer) { p.cmd.Stdout = w }
+func (p *program) SetStderr(w io.Writer) { p.cmd.Stderr = w }
