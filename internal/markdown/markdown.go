@@ -31,6 +31,18 @@ type Document []Kind
 // IsCode reports whether the byte at offset is shown as code.
 func (d Document) IsCode(offset int) bool { return d[offset] == Span || d[offset] == Block }
 
+// Run returns the bounds of the bytes around offset that are of its kind.
+func (d Document) Run(offset int) (start, stop int) {
+	start, stop = offset, offset
+	for start > 0 && d[start-1] == d[offset] {
+		start--
+	}
+	for stop < len(d) && d[stop] == d[offset] {
+		stop++
+	}
+	return start, stop
+}
+
 // Scan classifies the bytes of source.
 func Scan(source string) Document {
 	doc := make(Document, len(source))
@@ -74,6 +86,6 @@ func Unfinished(source string) bool {
 }
 
 func parse(source string) ast.Node {
-	parser := goldmark.New(goldmark.WithExtensions(extension.Table)).Parser()
+	parser := goldmark.New(goldmark.WithExtensions(extension.Table, extension.Linkify, extension.Footnote)).Parser()
 	return parser.Parse(text.NewReader([]byte(source)))
 }

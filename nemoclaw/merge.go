@@ -1,0 +1,146 @@
+package nemoclaw
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+
+	"gh-prgenie/internal/forge"
+)
+
+// Memory is what outlives the drafts of an item. It is the gate's own.
+type Memory struct {
+	// Dropped are the fingerprints of the findings that the maintainer dropped.
+	Dropped []string `json:"dropped,omitempty"`
+	// Removed counts PRGenie's own removals of each label. Under a person's login
+	// the forge cannot tell them from that person's.
+	Removed map[string]int `json:"removed,omitempty"`
+	// Sent has the edited text that was sent in place of a proposed one, by the
+	// hash of that, so that a rerun does not undo the edit.
+	Sent map[string]string `json:"sent,omitempty"`
+	// Refused has the hash of each tool's last draft whose refusal was logged.
+	Refused map[string]string `json:"refused,omitempty"`
+}
+
+func (g *Gate) recall(ctx context.Context, ref forge.Ref) (Memory, error) {
+	m, _, err := g.memories.Get(ctx, ref.Key())
+	if err != nil {
+		return Memory{}, fmt.Errorf("read the past decisions on %s: %w", ref, err)
+	}
+	return m, nil
+}
+
+// remember changes an item's memory. The change finds every map made.
+func (g *Gate) remember(ctx context.Context, ref forge.Ref, change func(*Memory)) error {
+	err := g.memories.Update(ctx, ref.Key(), func(m *Memory, _ bool) error {
+		m.Removed, m.Sent, m.Refused = made(m.Removed), made(m.Sent), made(m.Refused)
+		change(m)
+		return nil
+	})
+	if err != nil {
+		return fmt.Errorf("record a decision on %s: %w", ref, err)
+	}
+	return nil
+}
+
+func made[V any](m map[string]V) map[string]V {
+	if m == nil {
+		return map[string]V{}
+	}
+	return m
+}
+
+// discount returns a new basis without the label removals that were PRGenie's.
+func (m Memory) discount(b Basis) Basis {
+	b.Labels = maps.Clone(b.Labels)
+	for name, h := range b.Labels {
+		h.Removals = max(0, h.Removals-m.Removed[name])
+		b.Labels[name] = h
+	}
+	return b
+}
+
+// Merge returns a draft fresh from [Gate.Preview] with the person's past work in
+// it: their edits, their own findings, and none of those they dropped. It stores
+// nothing, so it is what a dry run shows.
+//
+// Own findings on an earlier head move into the review's body, unless
+// [Gate.Reanchor] has placed them first.
+func (g *Gate) Merge(ctx context.Context, d Draft) (Draft, error) {
+	d, _, err := g.merge(ctx, d)
+	return d, err
+}
+
+func (g *Gate) merge(ctx context.Context, d Draft) (merged Draft, existed bool, err error) {
+	memory, err := g.recall(ctx, d.Ref)
+	if err != nil {
+		return Draft{}, false, err
+	}
+	old, existed, err := g.drafts.Get(ctx, d.key())
+	if err != nil {
+		return Draft{}, false, fmt.Errorf("read the earlier draft for %s: %w", d.Ref, err)
+	}
+
+	d.Basis = memory.discount(d.Basis)
+	d.Posts = slices.Clone(d.Posts)
+	for i := range d.Posts {
+		memory.applyTo(&d.Posts[i])
+	}
+	for _, was := range old.Posts {
+		if old.HeadSHA != d.HeadSHA {
+			was.Findings = unanchored(was.Findings)
+		}
+		i := slices.IndexFunc(d.Posts, was.sameTarget)
+		switch {
+		case i >= 0 && was.Progress != Sent:
+			d.Posts[i].inherit(was)
+		case i < 0 && was.unsentWork():
+			if was.Kind == KindDescription {
+				d.Basis.Body = old.Basis.Body
+			}
+			d.Posts = append(d.Posts, was)
+		}
+	}
+	return g.render(d), existed, nil
+}
+
+func (p Post) sameTarget(other Post) bool { return p.Kind == other.Kind && p.Key == other.Key }
+
+func (m Memory) applyTo(p *Post) {
+	p.Findings = slices.DeleteFunc(slices.Clone(p.Findings), func(f Finding) bool { return slices.Contains(m.Dropped, f.ID) })
+	if text, edited := m.Sent[p.Origin]; edited && p.Kind != KindReview {
+		p.setText(text)
+	}
+}
+
+// inherit takes over a person's work, and an unanswered send, from the post that p replaces.
+func (p *Post) inherit(was Post) {
+	if was.hash() == p.hash() || was.Edited {
+		p.Progress = was.Progress
+	}
+	if was.Edited {
+		p.Description.Sections = was.Description.Sections
+		p.setText(was.Text)
+		p.RequestChanges = was.RequestChanges
+	}
+	for _, f := range was.Findings {
+		i := slices.IndexFunc(p.Findings, func(now Finding) bool { return now.ID == f.ID })
+		switch {
+		case !f.personal():
+		case i < 0:
+			p.Findings = append(p.Findings, f)
+		default:
+			f.Anchor = p.Findings[i].Anchor
+			p.Findings[i] = f
+		}
+	}
+}
+
+func unanchored(findings []Finding) []Finding {
+	findings = slices.Clone(findings)
+	for i, f := range findings {
+		findings[i].Anchor = forge.Anchor{Path: f.Path}
+	}
+	return findings
+}

@@ -1,0 +1,215 @@
+package nemoclaw
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"gh-prgenie/internal/forge"
+)
+
+// deliver makes the writes one by one. One that fails does not stop the others,
+// unless they would fail for the same reason.
+func (s *sending) deliver(ctx context.Context) error {
+	var (
+		errs    []error
+		refused error
+		settled bool
+	)
+	for i, p := range s.draft.Posts {
+		now := s.fresh.Posts[i]
+		if !p.Pending() {
+			now = p
+		}
+		switch {
+		case p.Progress == Sent:
+			settled = true
+		case !now.Allowed:
+			refused = fmt.Errorf("the %s was %w: %s", p.Kind, ErrRefused, now.Reason)
+			if p.Pending() {
+				errs = append(errs, refused)
+			}
+			errs = append(errs, s.save(ctx, s.gate.entry(s.draft, now, s.approval.By, OutcomeRefused)))
+		case now.Unchanged:
+			settled = true
+			s.results = append(s.results, s.gate.entry(s.draft, now, s.approval.By, OutcomeUnchanged))
+		default:
+			settled = true
+			err := s.post(ctx, i)
+			if errs = append(errs, err); ctx.Err() != nil || blocksAll(err) {
+				return errors.Join(append(errs, ctx.Err())...)
+			}
+		}
+	}
+	if err := errors.Join(errs...); err != nil || settled {
+		return err
+	}
+	return refused
+}
+
+func blocksAll(err error) bool {
+	var limit *forge.RateLimitError
+	return errors.As(err, &limit) || errors.Is(err, forge.ErrSignIn) || errors.Is(err, forge.ErrUnreachable)
+}
+
+// post records the intent, makes one post's writes and records how they ended.
+func (s *sending) post(ctx context.Context, i int) error {
+	p := s.toWrite(i)
+	if p.Kind == KindLabels && len(p.Add)+len(p.Remove) == 0 {
+		return nil
+	}
+	s.draft.Posts[i].Progress = Sending
+	if err := s.save(ctx); err != nil {
+		return err
+	}
+
+	url, err := s.write(ctx, p)
+	if errors.Is(err, forge.ErrUncertain) && s.look(ctx) == nil {
+		if found, landed := s.landed(ctx, p); landed {
+			url, err = found, nil
+		}
+	}
+	if err == nil {
+		return s.sent(ctx, i, p, url)
+	}
+
+	if !errors.Is(err, forge.ErrUncertain) && ctx.Err() == nil {
+		s.draft.Posts[i].Progress = Unsent
+	}
+	err = fmt.Errorf("the %s for %s was not sent: %w; %s", p.Kind, s.draft.Ref, err, nextStep(p, err))
+	p.Reason = s.gate.explain(err)
+	return errors.Join(err, s.save(ctx, s.gate.entry(s.draft, p, s.approval.By, OutcomeFailed)))
+}
+
+// toWrite returns the approved post, less what may not or need not be written now.
+func (s *sending) toWrite(i int) Post {
+	p, now := s.draft.Posts[i], s.fresh.Posts[i]
+	p.CommentID = now.CommentID
+	p.Add, p.Remove = common(p.Add, now.Add), common(p.Remove, now.Remove)
+	if p.Kind == KindLabels {
+		p.Reason = now.Reason
+	}
+	if p.RequestChanges && !s.approval.Previewed && !s.facts.Settings.Review.RequestChanges {
+		p.RequestChanges = false
+		p.note("nobody previewed it, so it only comments")
+	}
+	return p
+}
+
+func common(a, b []string) []string {
+	return slices.DeleteFunc(slices.Clone(a), func(s string) bool { return !containsFold(b, s) })
+}
+
+func nextStep(p Post, err error) string {
+	switch {
+	case errors.Is(err, forge.ErrForbidden):
+		return "the draft is kept: the token may be read-only, so sign in with write access and send it again"
+	case errors.Is(err, forge.ErrUncertain):
+		return "the draft is kept: sending it again looks for the post first"
+	case errors.Is(err, forge.ErrRejected) && len(p.Comments) > 0:
+		return "the draft is kept: if a finding's line is not in the diff, drop that finding and send it again"
+	}
+	return "the draft is kept"
+}
+
+func (s *sending) write(ctx context.Context, p Post) (url string, err error) {
+	ref, head := s.draft.Ref, s.draft.HeadSHA
+	itemURL := s.facts.Detail.Pull.URL
+	switch p.Kind {
+	case KindComment:
+		if p.CommentID != 0 {
+			return s.writer.EditComment(ctx, ref, p.CommentID, p.Body)
+		}
+		return s.writer.Comment(ctx, ref, p.Body)
+	case KindReply:
+		return s.writer.Reply(ctx, ref, p.ReplyTo, p.Body)
+	case KindLabels:
+		return itemURL, s.writeLabels(ctx, p)
+	case KindReview:
+		return s.writer.Review(ctx, ref, forge.NewReview{SHA: head, Body: p.Body, RequestChanges: p.RequestChanges, Comments: p.Comments})
+	case KindCheck:
+		return itemURL, s.writer.Check(ctx, ref.Repo, forge.NewCheck{SHA: head, Title: p.Title, Summary: p.Body})
+	case KindDescription:
+		return itemURL, s.writer.Describe(ctx, ref, p.Title, p.Body)
+	case KindCommit:
+		p.Commit.Message = p.Body
+		return s.writer.CommitFile(ctx, ref.Repo, p.Commit)
+	default:
+		return "", fmt.Errorf("%w: there is no write of the kind %q", ErrRefused, p.Kind)
+	}
+}
+
+// writeLabels adds before it removes, so that a failure never leaves the item without a level.
+func (s *sending) writeLabels(ctx context.Context, p Post) error {
+	if len(p.Add) > 0 {
+		if err := s.writer.AddLabels(ctx, s.draft.Ref, p.Add); err != nil {
+			return err
+		}
+	}
+	for _, label := range p.Remove {
+		err := s.writer.RemoveLabel(ctx, s.draft.Ref, label)
+		applied := err == nil || (errors.Is(err, forge.ErrUncertain) && s.look(ctx) == nil && !s.hasLabel(label))
+		if !applied {
+			return err
+		}
+		if strings.HasSuffix(s.facts.Viewer, "[bot]") {
+			continue
+		}
+		err = s.gate.remember(context.WithoutCancel(ctx), s.draft.Ref, func(m *Memory) { m.Removed[strings.ToLower(label)]++ })
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *sending) hasLabel(label string) bool { return containsFold(s.facts.Detail.Pull.Labels, label) }
+
+func (s *sending) sent(ctx context.Context, i int, p Post, url string) error {
+	s.draft.Posts[i].Progress = Sent
+	entry := s.gate.entry(s.draft, p, s.approval.By, OutcomeSent)
+	entry.URL = url
+	if err := s.save(ctx, entry); err != nil || !p.Edited {
+		return err
+	}
+	return s.gate.remember(context.WithoutCancel(ctx), s.draft.Ref, func(m *Memory) { m.Sent[p.Origin] = p.Text })
+}
+
+// recover settles the posts that an earlier send began and never heard back about.
+func (s *sending) recover(ctx context.Context) error {
+	for i, p := range s.draft.Posts {
+		if p.Progress != Sending {
+			continue
+		}
+		if url, landed := s.landed(ctx, p); landed {
+			p.note("found on the forge after its answer was lost")
+			if err := s.sent(ctx, i, p, url); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// landed reports whether the forge, at the last look, had the post.
+func (s *sending) landed(ctx context.Context, p Post) (url string, landed bool) {
+	now, itemURL := s.fresh.Basis, s.facts.Detail.Pull.URL
+	switch p.Kind {
+	case KindLabels:
+		lacks := func(label string) bool { return !s.hasLabel(label) }
+		return itemURL, !slices.ContainsFunc(p.Add, lacks) && !slices.ContainsFunc(p.Remove, s.hasLabel)
+	case KindCheck:
+		return itemURL, now.Check == p.Title
+	case KindDescription:
+		return itemURL, bodyDigest(now.Body) == bodyDigest(p.Body) && (p.Title == "" || p.Title == now.Title)
+	case KindCommit:
+		// If this fetch fails, the blob that the commit names still keeps it from being made twice.
+		files, err := s.reader.Files(ctx, s.draft.Ref.Repo, now.HeadSHA, []string{p.Commit.Path})
+		return itemURL, err == nil && files[p.Commit.Path].Text == p.Commit.Content
+	default:
+		earlier, found := now.find(p)
+		return earlier.URL, found
+	}
+}
