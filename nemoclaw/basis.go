@@ -36,7 +36,6 @@ type Basis struct {
 	Ranges      bool `json:"ranges,omitempty"`
 	Suggestions bool `json:"suggestions,omitempty"`
 	CheckRuns   bool `json:"check_runs,omitempty"`
-	Replies     bool `json:"replies,omitempty"`
 
 	State   forge.State `json:"state,omitempty"`
 	HeadSHA string      `json:"head_sha,omitempty"`
@@ -53,6 +52,8 @@ type Basis struct {
 	Earlier []Earlier `json:"earlier,omitempty"`
 	// Findings are the fingerprints that are on the forge.
 	Findings []string `json:"findings,omitempty"`
+	// Once are the keys of the comments that were to be posted once, and were.
+	Once []string `json:"once,omitempty"`
 	// Labels is keyed by the label's name in lower case.
 	Labels map[string]LabelHistory `json:"labels,omitempty"`
 }
@@ -75,15 +76,17 @@ type LabelHistory struct {
 	Present string `json:"present,omitempty"`
 	// ByHand reports that someone other than PRGenie added it last.
 	ByHand bool `json:"by_hand,omitempty"`
-	// Removals counts those under a person's login, less those that PRGenie made.
-	Removals int `json:"removals,omitempty"`
+	// Removals counts those under a person's login, and OwnRemovals those among
+	// them that PRGenie made.
+	Removals    int `json:"removals,omitempty"`
+	OwnRemovals int `json:"own_removals,omitempty"`
 }
 
 func newBasis(f Facts, posts []Post) Basis {
 	pull, can := f.Detail.Pull, f.Capabilities
 	b := Basis{
 		Forbidden: f.Settings.Forbidden, LabelSwitches: labelSwitches(f.Settings), Changelog: f.Settings.Changelog.File,
-		Ranges: can.Ranges, Suggestions: can.Suggestions, CheckRuns: can.CheckRuns, Replies: can.Replies,
+		Ranges: can.Ranges, Suggestions: can.Suggestions, CheckRuns: can.CheckRuns,
 		State: pull.State, HeadSHA: pull.HeadSHA, Title: pull.Title, OwnPull: f.isViewer(pull.Author),
 		Branch: pull.HeadRef, FromFork: pull.FromFork, DefaultBranch: f.DefaultBranch,
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"gh-prgenie/internal/diff"
 	"gh-prgenie/internal/markdown"
 	"gh-prgenie/internal/term"
 )
@@ -53,7 +54,7 @@ func (c cleaner) clean(text string) string {
 	text = strings.Map(term.Visible, strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text))
 	text, settled := c.settle(text)
 	if !settled {
-		text, _ = c.settle(fenced("", text))
+		text, _ = c.settle(diff.Block("", text))
 	}
 	return text
 }
@@ -109,19 +110,6 @@ func (c cleaner) fit(text string, limit int) string {
 
 // cut returns at most limit bytes of s, in whole characters.
 func cut(s string, limit int) string { return strings.ToValidUTF8(s[:min(len(s), limit)], "") }
-
-// fenced returns code in a fence that nothing in the code can close.
-func fenced(language, code string) string {
-	longest, run := 2, 0
-	for _, r := range code {
-		if run++; r != '`' {
-			run = 0
-		}
-		longest = max(longest, run)
-	}
-	fence := strings.Repeat("`", longest+1)
-	return fence + language + "\n" + strings.TrimSuffix(code, "\n") + "\n" + fence
-}
 
 // edit replaces the bytes from start to stop.
 type edit struct {

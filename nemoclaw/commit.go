@@ -33,16 +33,21 @@ func (r renderer) commit(p *Post) {
 	}
 }
 
-// setEntry replaces the entry that a commit adds, in the file's own line ends.
+// setEntry replaces the entry that a commit adds.
 func (p *Post) setEntry(entry string) {
-	asInFile := func(s string) string {
-		s = strings.Trim(strings.ReplaceAll(s, "\r\n", "\n"), "\n")
-		if strings.Contains(p.Commit.Content, "\r\n") {
-			return strings.ReplaceAll(s, "\n", "\r\n")
-		}
-		return s
+	if p.holdsEntry() {
+		p.Commit.Content, p.Text = strings.Replace(p.Commit.Content, p.asInFile(p.Text), p.asInFile(entry), 1), entry
 	}
-	if old := asInFile(p.Text); old != "" && strings.Contains(p.Commit.Content, old) {
-		p.Commit.Content, p.Text = strings.Replace(p.Commit.Content, old, asInFile(entry), 1), entry
+}
+
+// holdsEntry reports whether the entry has one sure place in the file.
+func (p Post) holdsEntry() bool { return strings.Count(p.Commit.Content, p.asInFile(p.Text)) == 1 }
+
+// asInFile returns an entry with the file's own line ends.
+func (p Post) asInFile(entry string) string {
+	entry = strings.Trim(strings.ReplaceAll(entry, "\r\n", "\n"), "\n")
+	if strings.Contains(p.Commit.Content, "\r\n") {
+		return strings.ReplaceAll(entry, "\n", "\r\n")
 	}
+	return entry
 }

@@ -65,7 +65,7 @@ func (r renderer) labels(p *Post) {
 			refused++
 			p.note(reason)
 		case containsFold(p.Labels, label):
-		case history.Present == "" && history.Removals > 0:
+		case history.Present == "" && history.Removals > history.OwnRemovals:
 			p.note("a person removed " + label)
 		default:
 			p.Labels = append(p.Labels, label)

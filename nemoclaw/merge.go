@@ -13,6 +13,9 @@ import (
 type Memory struct {
 	// Dropped are the fingerprints of the findings that the maintainer dropped.
 	Dropped []string `json:"dropped,omitempty"`
+	// Once are the keys of the comments that were posted once, so that one that
+	// a person deleted stays deleted.
+	Once []string `json:"once,omitempty"`
 	// Removed counts PRGenie's own removals of each label. Under a person's login
 	// the forge cannot tell them from that person's.
 	Removed map[string]int `json:"removed,omitempty"`
@@ -51,11 +54,11 @@ func made[V any](m map[string]V) map[string]V {
 	return m
 }
 
-// discount returns a new basis without the label removals that were PRGenie's.
-func (m Memory) discount(b Basis) Basis {
-	b.Labels = maps.Clone(b.Labels)
+// complete returns a basis with what the forge cannot tell.
+func (m Memory) complete(b Basis) Basis {
+	b.Once, b.Labels = m.Once, maps.Clone(b.Labels)
 	for name, h := range b.Labels {
-		h.Removals = max(0, h.Removals-m.Removed[name])
+		h.OwnRemovals = m.Removed[name]
 		b.Labels[name] = h
 	}
 	return b
@@ -82,7 +85,7 @@ func (g *Gate) merge(ctx context.Context, d Draft) (merged Draft, existed bool, 
 		return Draft{}, false, fmt.Errorf("read the earlier draft for %s: %w", d.Ref, err)
 	}
 
-	d.Basis = memory.discount(d.Basis)
+	d.Basis = memory.complete(d.Basis)
 	d.Posts = slices.Clone(d.Posts)
 	for i := range d.Posts {
 		memory.applyTo(&d.Posts[i])
@@ -105,6 +108,8 @@ func (g *Gate) merge(ctx context.Context, d Draft) (merged Draft, existed bool, 
 	return g.render(d), existed, nil
 }
 
+func (p Post) origin() string { return digest(string(p.Kind), p.Key, p.Text) }
+
 func (p Post) sameTarget(other Post) bool { return p.Kind == other.Kind && p.Key == other.Key }
 
 func (m Memory) applyTo(p *Post) {
@@ -120,9 +125,12 @@ func (p *Post) inherit(was Post) {
 		p.Progress = was.Progress
 	}
 	if was.Edited {
+		p.Edited, p.RequestChanges = true, was.RequestChanges
+	}
+	if was.Edited && was.origin() != was.Origin {
+		p.Superseded = was.Superseded || was.Origin != p.Origin
 		p.Description.Sections = was.Description.Sections
 		p.setText(was.Text)
-		p.RequestChanges = was.RequestChanges
 	}
 	for _, f := range was.Findings {
 		i := slices.IndexFunc(p.Findings, func(now Finding) bool { return now.ID == f.ID })

@@ -36,6 +36,10 @@ func (s *sending) deliver(ctx context.Context) error {
 			settled = true
 			s.results = append(s.results, s.gate.entry(s.draft, now, s.approval.By, OutcomeUnchanged))
 		default:
+			// A lost answer brings a new look at the forge, which may show new changes.
+			if err := s.checkCurrent(ctx); err != nil {
+				return errors.Join(append(errs, err)...)
+			}
 			settled = true
 			err := s.post(ctx, i)
 			if errs = append(errs, err); ctx.Err() != nil || blocksAll(err) {
@@ -171,45 +175,15 @@ func (s *sending) sent(ctx context.Context, i int, p Post, url string) error {
 	s.draft.Posts[i].Progress = Sent
 	entry := s.gate.entry(s.draft, p, s.approval.By, OutcomeSent)
 	entry.URL = url
-	if err := s.save(ctx, entry); err != nil || !p.Edited {
+	if err := s.save(ctx, entry); err != nil || (!p.Edited && !p.Once) {
 		return err
 	}
-	return s.gate.remember(context.WithoutCancel(ctx), s.draft.Ref, func(m *Memory) { m.Sent[p.Origin] = p.Text })
-}
-
-// recover settles the posts that an earlier send began and never heard back about.
-func (s *sending) recover(ctx context.Context) error {
-	for i, p := range s.draft.Posts {
-		if p.Progress != Sending {
-			continue
+	return s.gate.remember(context.WithoutCancel(ctx), s.draft.Ref, func(m *Memory) {
+		if p.Edited {
+			m.Sent[p.Origin] = p.Text
 		}
-		if url, landed := s.landed(ctx, p); landed {
-			p.note("found on the forge after its answer was lost")
-			if err := s.sent(ctx, i, p, url); err != nil {
-				return err
-			}
+		if p.Once {
+			m.Once = append(m.Once, p.Key)
 		}
-	}
-	return nil
-}
-
-// landed reports whether the forge, at the last look, had the post.
-func (s *sending) landed(ctx context.Context, p Post) (url string, landed bool) {
-	now, itemURL := s.fresh.Basis, s.facts.Detail.Pull.URL
-	switch p.Kind {
-	case KindLabels:
-		lacks := func(label string) bool { return !s.hasLabel(label) }
-		return itemURL, !slices.ContainsFunc(p.Add, lacks) && !slices.ContainsFunc(p.Remove, s.hasLabel)
-	case KindCheck:
-		return itemURL, now.Check == p.Title
-	case KindDescription:
-		return itemURL, bodyDigest(now.Body) == bodyDigest(p.Body) && (p.Title == "" || p.Title == now.Title)
-	case KindCommit:
-		// If this fetch fails, the blob that the commit names still keeps it from being made twice.
-		files, err := s.reader.Files(ctx, s.draft.Ref.Repo, now.HeadSHA, []string{p.Commit.Path})
-		return itemURL, err == nil && files[p.Commit.Path].Text == p.Commit.Content
-	default:
-		earlier, found := now.find(p)
-		return earlier.URL, found
-	}
+	})
 }

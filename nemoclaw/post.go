@@ -80,6 +80,8 @@ type Post struct {
 	// is a hash of the text that was proposed.
 	Edited bool   `json:"edited,omitempty"`
 	Origin string `json:"origin,omitempty"`
+	// Superseded reports that the edited text stands in place of a newer proposal.
+	Superseded bool `json:"superseded,omitempty"`
 	// ProposedLabels are the labels before the policy was applied.
 	ProposedLabels []string `json:"proposed_labels,omitempty"`
 	Progress       Progress `json:"progress,omitempty"`
@@ -147,7 +149,7 @@ func (p Post) Pending() bool { return p.Allowed && !p.Unchanged && p.Progress !=
 
 // Editable reports whether the post has a Text for [Gate.Edit].
 func (p Post) Editable() bool {
-	return p.Progress != Sent && (p.Text != "" || p.Kind == KindReview)
+	return p.Progress != Sent && (p.Text != "" || p.Kind == KindReview) && (p.Kind != KindCommit || p.holdsEntry())
 }
 
 // Summary names the write in one line, for a confirmation.

@@ -34,11 +34,14 @@ func (g *Gate) Preview(p Proposal, f Facts) Draft {
 		post := &d.Posts[i]
 		post.Key = markerName(cmp.Or(post.Key, p.Tool))
 		post.ProposedLabels = post.Labels
+		if post.Kind == KindReply && (!f.Capabilities.Replies || post.ReplyTo == 0) {
+			post.Kind, post.ReplyTo, post.Once = KindComment, 0, true
+		}
 		if post.Kind == KindDescription {
 			post.Description.MadeOn = cmp.Or(post.Description.MadeOn, d.Basis.Title)
 			post.Text = joinSections(post.Description.Sections)
 		}
-		post.Origin = digest(post.Text)
+		post.Origin = post.origin()
 	}
 	return g.render(d)
 }
@@ -74,6 +77,9 @@ func (r renderer) post(p Post) Post {
 	p.Allowed, p.Reason, p.Unchanged, p.CommentID = true, "", false, 0
 	p.Text = r.redact(p.Text)
 	r.mentions = p.Mentions
+	if p.Superseded {
+		p.note("your edit is kept in place of a newer text: drop the draft to get that")
+	}
 
 	switch p.Kind {
 	case KindComment, KindReply:
@@ -109,9 +115,6 @@ func (r renderer) sign(m marker.Marker, text string) string {
 }
 
 func (r renderer) comment(p *Post) {
-	if p.Kind == KindReply && (!r.Replies || p.ReplyTo == 0) {
-		p.Kind, p.ReplyTo, p.Once = KindComment, 0, true
-	}
 	p.Body = r.sign(marker.Marker{Key: p.Key, Head: markerName(r.head)}, p.Text)
 
 	earlier := r.earlier(*p)
@@ -124,7 +127,7 @@ func (r renderer) comment(p *Post) {
 	switch {
 	case strings.TrimSpace(p.Text) == "":
 		p.skip("there is nothing to say")
-	case posted, len(earlier) > 0 && (p.Once || p.Kind == KindReply):
+	case posted, len(earlier) > 0 && (p.Once || p.Kind == KindReply), p.Once && slices.Contains(r.Once, p.Key):
 		p.skip("already posted")
 	case p.CommentID == 0 && slices.ContainsFunc(earlier, r.isForHead):
 		p.skip("already posted under another account")

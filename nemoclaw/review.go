@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"gh-prgenie/internal/diff"
 	"gh-prgenie/internal/forge"
 	"gh-prgenie/internal/marker"
 )
@@ -96,7 +97,7 @@ func (r renderer) inline(f Finding) forge.InlineComment {
 	// Half of a suggestion, or one on other lines than it was written for, would break the code.
 	whole := len(f.Suggestion)+len(f.Body) < maxBody/2 && (r.Ranges || !isRange)
 	if f.Suggestion != "" && r.Suggestions && at.Side == forge.Right && whole {
-		change = fenced("suggestion", f.Suggestion)
+		change = diff.Block("suggestion", f.Suggestion)
 	}
 	m := marker.Marker{Key: findingKey, Findings: []string{f.ID}}
 	return forge.InlineComment{Anchor: at, Body: r.sign(m, paragraphs(r.remark(f), change))}
@@ -105,11 +106,11 @@ func (r renderer) inline(f Finding) forge.InlineComment {
 func (r renderer) inBody(f Finding) string {
 	var where string
 	if f.Path != "" {
-		where = "`" + strings.ReplaceAll(r.line(place(f.Anchor)), "`", "'") + "`"
+		where = diff.Code(place(f.Anchor))
 	}
 	code := changeAsDiff(f)
 	if code == "" && f.Quote != "" {
-		code = fenced("", f.Quote)
+		code = diff.Block("", f.Quote)
 	}
 	return paragraphs(where, r.remark(f), code)
 }
@@ -127,14 +128,14 @@ func changeAsDiff(f Finding) string {
 	if f.Suggestion == "" {
 		return ""
 	}
-	var diff strings.Builder
+	var lines strings.Builder
 	for line := range strings.Lines(f.Quote) {
-		diff.WriteString("-" + strings.TrimSuffix(line, "\n") + "\n")
+		lines.WriteString("-" + strings.TrimSuffix(line, "\n") + "\n")
 	}
 	for line := range strings.Lines(f.Suggestion) {
-		diff.WriteString("+" + line)
+		lines.WriteString("+" + line)
 	}
-	return fenced("diff", diff.String())
+	return diff.Block("diff", lines.String())
 }
 
 // place names an anchor as "path", "path:7" or "path:5-7".

@@ -86,16 +86,14 @@ func (s *sending) run(ctx context.Context) (err error) {
 	if err := s.look(ctx); err != nil {
 		return s.stop(ctx, OutcomeFailed, err)
 	}
-	if err := s.recover(ctx); err != nil {
+	if err := s.reconcile(ctx); err != nil {
 		return err
 	}
 	if err := s.permitted(); err != nil {
 		return s.stop(ctx, OutcomeRefused, err)
 	}
-	if err := s.current(); err != nil {
-		logged := s.stop(ctx, OutcomeRefused, err)
-		s.adopt()
-		return logged
+	if err := s.checkCurrent(ctx); err != nil {
+		return err
 	}
 	return s.deliver(ctx)
 }
@@ -132,7 +130,7 @@ func (s *sending) look(ctx context.Context) error {
 		return err
 	}
 	s.fresh = s.draft
-	s.fresh.Basis = memory.discount(newBasis(f, s.draft.Posts))
+	s.fresh.Basis = memory.complete(newBasis(f, s.draft.Posts))
 	s.fresh = s.gate.render(s.fresh)
 	return nil
 }
@@ -143,6 +141,8 @@ func (s *sending) permitted() error {
 		return unreadablePolicy(s.facts.PolicyError)
 	case s.approval.Auto && !s.facts.Settings.Relay.AutoPost:
 		return fmt.Errorf("%w: relay.auto_post is off, so the draft waits for a person", ErrRefused)
+	case s.approval.Auto && s.draft.Edited:
+		return fmt.Errorf("%w: a person has edited the draft, so it waits for them", ErrRefused)
 	}
 	return nil
 }
@@ -170,10 +170,15 @@ func (s *sending) current() error {
 	return nil
 }
 
-// adopt keeps the draft as it would be now, with the progress made so far.
-func (s *sending) adopt() {
-	s.draft.Basis = s.fresh.Basis
-	s.draft = s.gate.render(s.draft)
+// checkCurrent stops a stale send, and keeps the draft as it would be now.
+func (s *sending) checkCurrent(ctx context.Context) error {
+	err := s.current()
+	if err != nil {
+		err = s.stop(ctx, OutcomeRefused, err)
+		s.draft.Basis = s.fresh.Basis
+		s.draft = s.gate.render(s.draft)
+	}
+	return err
 }
 
 // stop logs that nothing more is sent, and returns why.
