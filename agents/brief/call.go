@@ -57,7 +57,7 @@ func (p Part) Room(task Task) int {
 }
 
 func (p Part) free() int {
-	return p.brief.window - llm.Margin - llm.Tokens(system) - llm.Tokens(p.shared)
+	return p.brief.window - llm.Margin - llm.Tokens(system) - llm.Tokens(llm.Request{Shared: p.shared}.Prompt())
 }
 
 func (p Part) instructions(task Task) string {

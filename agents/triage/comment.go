@@ -13,12 +13,8 @@ import (
 // Comment returns the Markdown of the triage post, without marker or disclosure.
 func Comment(r Result, in Input, settings config.Settings) string {
 	badges := []string{"**Priority:** " + string(r.Priority)}
-	if level := riskLevel(in); level != "" {
-		badge := "**Risk:** " + level
-		if len(in.Risk.Reasons) > 0 && level != "low" {
-			badge += " (" + strings.Join(in.Risk.Reasons, "; ") + ")"
-		}
-		badges = append(badges, badge)
+	if in.Risk.Label() != "" {
+		badges = append(badges, "**Risk:** "+string(in.Risk.Level)+sensitivePaths(in.Risk.Sensitive))
 	}
 	if settings.Trust.AutoLabel && in.Trust.Label() != "" {
 		badges = append(badges, "**Trust:** "+string(in.Trust.Level))
@@ -45,8 +41,8 @@ func Comment(r Result, in Input, settings config.Settings) string {
 // in it, and fits the 140 characters of a commit status.
 func CheckTitle(r Result, in Input) string {
 	title := "Priority " + string(r.Priority)
-	if level := riskLevel(in); level != "" {
-		title += ", risk " + level
+	if in.Risk.Label() != "" {
+		title += ", risk " + string(in.Risk.Level)
 	}
 	switch n := len(r.Concerns); n {
 	case 0:
@@ -58,12 +54,15 @@ func CheckTitle(r Result, in Input) string {
 	}
 }
 
-// riskLevel is empty while the level may still change.
-func riskLevel(in Input) string {
-	if in.Risk.Provisional {
+func sensitivePaths(paths []string) string {
+	switch len(paths) {
+	case 0:
 		return ""
+	case 1:
+		return " (touches " + diff.Code(paths[0]) + ")"
+	default:
+		return fmt.Sprintf(" (touches %s and %d more)", diff.Code(paths[0]), len(paths)-1)
 	}
-	return string(in.Risk.Level)
 }
 
 // advice words an action so that a contributor cannot take it for a decision.

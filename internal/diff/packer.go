@@ -11,8 +11,8 @@ import (
 )
 
 const (
-	// maxLineBytes is longer than any line that a person writes, prose included.
-	maxLineBytes = 2000
+	// maxLineBytes lets through a paragraph of prose or a row of test vectors.
+	maxLineBytes = 8000
 	// maxSectionBytes is what git itself keeps of a function's name.
 	maxSectionBytes = 80
 )

@@ -32,7 +32,7 @@ func Split(raw string) ([]forge.Patch, error) {
 	text = withLF(text)
 	files, _, err := gitdiff.Parse(strings.NewReader(text))
 	if err != nil {
-		return nil, fmt.Errorf("the diff is damaged, so make it again with `git diff`: %w", err)
+		return nil, fmt.Errorf("the diff is damaged, so make it again with `git diff --no-color`: %w", err)
 	}
 	if len(files) == 0 {
 		return nil, errors.New("this is not a unified diff: make one with `git diff --no-color` or `diff -u`")
