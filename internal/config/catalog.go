@@ -6,6 +6,7 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"sync"
 
 	"gh-prgenie/internal/config/document"
 )
@@ -54,7 +55,8 @@ func (k Key) Allows(source Source) bool {
 // catalog answers questions about the keys, ours and PR-Agent's.
 type catalog []Key
 
-func newCatalog() catalog { return Keys() }
+// knownKeys returns the catalog, which is built once and only read.
+var knownKeys = sync.OnceValue(func() catalog { return Keys() })
 
 func (c catalog) find(name string) (Key, bool) {
 	i := slices.IndexFunc(c, func(key Key) bool { return key.Name == name || slices.Contains(key.PRAgent, name) })

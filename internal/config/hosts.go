@@ -77,8 +77,8 @@ func (e Env) Token(name string) string {
 func (e Env) ParseRef(text string) (forge.Ref, error) {
 	text = strings.TrimSpace(text)
 	for _, host := range e.Hosts {
-		if rest, ok := strings.CutPrefix(text, host.URL+"/"); ok {
-			text = host.address().Scheme + "://" + host.address().Host + "/" + rest
+		if base := host.URL + "/"; len(text) > len(base) && strings.EqualFold(text[:len(base)], base) {
+			text = host.address().Scheme + "://" + host.address().Host + "/" + text[len(base):]
 		}
 	}
 	ref, err := forge.ParseRef(text, cmp.Or(e.GHHost, publicGitHub))

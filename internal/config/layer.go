@@ -69,7 +69,7 @@ func parseFile(source Source, name, content string, isTOML bool) Layer {
 		return brokenFile(source, name, err)
 	}
 	layer := Layer{Source: source, Name: name}
-	layer.flatten("", root, isTOML, newCatalog())
+	layer.flatten("", root, isTOML, knownKeys())
 	return layer
 }
 
@@ -141,7 +141,7 @@ func envLayer(vars map[string]string) Layer {
 
 // overrideEntry reads a value as text, unless its key takes a list or a table and it is written as one.
 func overrideEntry(origin Origin, key, value string) Entry {
-	known := newCatalog()
+	known := knownKeys()
 	key = document.Canonical(key)
 	entry := Entry{Key: key, Origin: origin, PRAgent: isPRAgentKey(key)}
 	if !known.has(key) {

@@ -26,7 +26,7 @@ type Resolved struct {
 func Resolve(layers ...Layer) (Resolved, error) {
 	m := merger{
 		Resolved: Resolved{Settings: Defaults(), Origins: map[string]Origin{}},
-		known:    newCatalog(),
+		known:    knownKeys(),
 		aliases:  prAgentAliases(),
 	}
 	m.fields = document.Fields(&m.Settings)
@@ -134,9 +134,13 @@ func (m *merger) usable(entry Entry, field document.Field, items []document.Node
 	})
 }
 
-// fault reports what is wrong with an entry. A mistake under forbidden is never let pass.
+// fault reports what is wrong with an entry. It is only a warning in what was
+// written for PR-Agent, unless it was typed just now or is meant to forbid.
 func (m *merger) fault(entry Entry, err error) {
-	m.report(newProblem(entry.Origin, err), entry.PRAgent && entry.Key != "forbidden")
+	key, known := m.known.find(entry.Key)
+	typed := entry.Origin.Source == FromFlags || entry.Origin.Source == FromComment
+	strict := known && (typed || key.Name == "forbidden")
+	m.report(newProblem(entry.Origin, err), entry.PRAgent && !strict)
 }
 
 func (m *merger) report(problem Problem, warning bool) {

@@ -5,6 +5,8 @@
 // fields of the operator's types alone, so no layer has a key for them.
 package config
 
+//go:generate go run ./gen ../../docs
+
 // Settings is a repository's policy and the options of its agents and tools.
 //
 // The tags are the one description of each key: json names it, doc explains it,

@@ -59,10 +59,10 @@ type Section struct {
 
 // Command binds a console key to a program of the user's.
 type Command struct {
-	Key  string `json:"key" required:"true"`
+	Key  string `json:"key" format:"exact" required:"true"`
 	Name string `json:"name"`
 	// Run is the program and its arguments. No shell reads it.
-	Run []string `json:"run" required:"true"`
+	Run []string `json:"run" format:"exact" required:"true"`
 }
 
 // Theme selects the console's colours.

@@ -50,10 +50,12 @@ func splitRef(text, defaultHost string) (host string, parts []string, number str
 		case colon && (portErr != nil || strings.Contains(before, "@")):
 			text = "ssh://" + strings.Replace(text, ":", "/", 1)
 		case len(segments(path)) <= 2:
-			if strings.HasPrefix(path, "/") || colon {
+			if strings.HasPrefix(path, "/") {
 				return "", nil, ""
 			}
 			return defaultHost, segments(path), suffix
+		case !colon && !strings.Contains(first, ".") && first != "localhost" && len(segments(path)) > 3:
+			return "", nil, "" // "owner/repo/pull/4" has no host
 		default:
 			text = "https://" + text
 			if len(segments(path)) == 3 {

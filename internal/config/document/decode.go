@@ -89,7 +89,8 @@ func (f Field) setList(node Node) error {
 	list := reflect.Zero(f.Value.Type())
 	for _, item := range items {
 		// An empty pattern would match everything.
-		if item.Kind == Empty || item.Kind == Scalar && strings.TrimSpace(item.Text) == "" {
+		blank := item.Kind == Empty || item.Kind == Scalar && strings.TrimSpace(item.Text) == ""
+		if blank && f.Tag.Get("format") != "exact" {
 			continue
 		}
 		value, err := f.element(item)

@@ -13,7 +13,8 @@ import (
 //
 //	json      its key
 //	min, max  the bounds of a number
-//	format    what a text must be: login, path, regex, glob, url or language
+//	format    what a text must be: login, path, regex, glob, url or language;
+//	          or exact, to keep the space around it
 //	pairs     each element of the list is a list of two
 //	required  it must be given
 //

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -84,7 +85,10 @@ func Plain(content string) (string, error) {
 		return "", ErrTooLarge
 	}
 	text, _, err := transform.String(unicode.BOMOverride(transform.Nop), content)
-	return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text), err
+	if err != nil || !utf8.ValidString(text) {
+		return "", errors.New("the file is not UTF-8 text: save it as UTF-8")
+	}
+	return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text), nil
 }
 
 // budget counts the nodes of a document, with its aliases expanded.

@@ -90,6 +90,8 @@ func (f Field) checkText(text string) (string, error) {
 func checkFormat(format, text string) (string, error) {
 	trimmed := strings.TrimSpace(text)
 	switch format {
+	case "exact":
+		return text, nil
 	case "regex":
 		// Space is part of an expression.
 		return text, checkExpression(text, text)
