@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"gh-prgenie/internal/config"
+	"gh-prgenie/internal/diff"
 	"gh-prgenie/internal/forge"
 	"gh-prgenie/internal/marker"
 )
@@ -20,7 +21,6 @@ var (
 	reference = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`(?:https?://([^\s/]+)/([\w.-]+/[\w.-]+)/issues/|([\w.-]+/[\w.-]+)#|(?:^|[^\w&/])#)(\d{1,9})\b`)
 	})
-	code = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("(?s)```.*?```|`[^`\n]*`") })
 	// A number that goes on with "." or "-" and a digit is a version or a date.
 	branchNumber = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`(?i)(?:^|/)(?:issues?[-_]?|gh-)?(\d{1,6})(?:$|/|[-_]\D)`)
@@ -41,7 +41,7 @@ func LinkedIssues(repo forge.Repo, pull forge.Pull, settings config.Settings) []
 		add(n)
 	}
 	ours := func(got, want string) bool { return got == "" || strings.EqualFold(got, want) }
-	text := code().ReplaceAllString(pull.Title+"\n"+prose(marker.AuthorText(pull.Body)), " ")
+	text := diff.WithoutCode(pull.Title + "\n" + prose(marker.AuthorText(pull.Body)))
 	for _, m := range reference().FindAllStringSubmatch(text, -1) {
 		if n, _ := strconv.Atoi(m[4]); ours(m[1], repo.Host) && ours(m[2]+m[3], repo.String()) {
 			add(n)

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"sync"
 	"unicode"
+
+	"gh-prgenie/internal/diff"
 )
 
 var insult = sync.OnceValue(func() *regexp.Regexp {
@@ -18,11 +20,9 @@ var insult = sync.OnceValue(func() *regexp.Regexp {
 		`did you even|what were you thinking|learn (how )?to (code|program))(\b|\s|$)`)
 })
 
-var codeSpan = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("(?s)```.*?```|`[^`\n]*`") })
-
 // Harsh reports whether text, outside its code, has English words that a
 // maintainer would not want to have said to a volunteer.
-func Harsh(text string) bool { return insult().MatchString(codeSpan().ReplaceAllString(text, " ")) }
+func Harsh(text string) bool { return insult().MatchString(diff.WithoutCode(text)) }
 
 // Sift drops the findings that are empty, harsh or on the same code as a graver
 // one, and those in known, which gives by ID the reason to leave each out.

@@ -1,6 +1,15 @@
 package diff
 
-import "strings"
+import (
+	"regexp"
+	"strings"
+	"sync"
+)
+
+var markdownCode = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("(?s)```.*?```|`[^`\n]*`") })
+
+// WithoutCode returns Markdown with its code spans and fenced blocks blanked out.
+func WithoutCode(text string) string { return markdownCode().ReplaceAllString(text, " ") }
 
 // Code returns text, such as a path, as a Markdown code span that it cannot leave.
 func Code(text string) string {

@@ -109,11 +109,12 @@ func TestPackSendsEachChangedLineOnceOrSaysSo(t *testing.T) {
 		for i := range rapid.IntRange(1, 6).Draw(t, "files") {
 			marks := append(rapid.SliceOfN(rapid.SampledFrom([]string{" ", "+", "-"}), 0, 40).Draw(t, "marks"), "+")
 			all := strings.Join(marks, "")
-			text := fmt.Sprintf("@@ -1,%d +1,%d @@\n", len(all)-strings.Count(all, "+"), len(all)-strings.Count(all, "-"))
+			var text strings.Builder
+			fmt.Fprintf(&text, "@@ -1,%d +1,%d @@\n", len(all)-strings.Count(all, "+"), len(all)-strings.Count(all, "-"))
 			for j, mark := range marks {
-				text += fmt.Sprintf("%sline %d.%d\n", mark, i, j)
+				fmt.Fprintf(&text, "%sline %d.%d\n", mark, i, j)
 			}
-			patches = append(patches, patch(fmt.Sprint("f", i), text))
+			patches = append(patches, patch(fmt.Sprint("f", i), text.String()))
 		}
 		files := diff.Parse(patches)
 		o := options(rapid.IntRange(40, 600).Draw(t, "budget"), rapid.IntRange(1, 8).Draw(t, "parts"))
