@@ -8,7 +8,7 @@ import (
 
 const (
 	// alike is the cosine from which two issues are worth showing to the model.
-	alike = 0.25
+	alike = 0.27
 	// exemplars is how many members of a group a newcomer is compared with. A few
 	// keep a round fast, and keep a group from drifting along a chain of likenesses.
 	exemplars = 3

@@ -6,8 +6,13 @@ import (
 	"slices"
 )
 
-// maxTerms is how many of an issue's weightiest terms are compared.
-const maxTerms = 40
+const (
+	// maxTerms is how many of an issue's weightiest terms are compared.
+	maxTerms = 40
+	// unseen pads the count of issues. Among a handful, the words that duplicates
+	// share would otherwise look too common to matter.
+	unseen = 20
+)
 
 // vector is an issue's terms by TF-IDF, scaled so that a dot product is a cosine.
 type vector []weighted
@@ -42,7 +47,7 @@ func vectors(issues []Issue) map[int]vector {
 	}
 	for number, v := range all {
 		for i, w := range v {
-			v[i].weight = math.Sqrt(w.weight) * math.Log(1+float64(len(issues))/float64(spread[w.term]))
+			v[i].weight = math.Sqrt(w.weight) * math.Log(1+float64(len(issues)+unseen)/float64(spread[w.term]+1))
 		}
 		all[number] = v.strongest()
 	}

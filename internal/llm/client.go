@@ -87,7 +87,7 @@ func (c *Client) Complete(ctx context.Context, req Request) (Response, error) {
 // plan decides how to put a request to one model.
 func (c *Client) plan(ctx context.Context, s *server, model string, req Request) plan {
 	req.Class = cmp.Or(req.Class, ClassFinal)
-	req.MaxTokens = cmp.Or(req.MaxTokens, c.opts.MaxTokens, defaultMaxTokens)
+	req.MaxTokens = cmp.Or(req.MaxTokens, defaultMaxTokens)
 	p := plan{
 		Request:     req,
 		dialect:     dialect{mode: s.mode, reasoner: isReasoner(model)},

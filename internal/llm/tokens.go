@@ -14,34 +14,66 @@ func (r Request) Room(window int) int {
 	return window - Tokens(r.System) - Tokens(r.Prompt()) - r.MaxTokens - Margin
 }
 
-// Tokens estimates from above how many tokens a model makes of s. The estimate
+// Tokens estimates how many tokens a model makes of s, erring high. The estimate
 // of a text is never more than the sum of its parts'.
 func Tokens(s string) int {
-	hundredths := 0
+	hundredths, before := 0, space
 	for i := range len(s) {
-		hundredths += cost(s[i])
+		kind := kindOf(s[i])
+		hundredths += cost(before, kind)
+		before = kind
 	}
 	return max((hundredths+99)/100, (len(s)+2)/3)
 }
 
-// cost is what a byte adds to a text, in hundredths of a token. A flat three
-// bytes a token is too few for tables of constants: most tokenizers give each
-// digit a token of its own.
-func cost(b byte) int {
+// byteKind is the class of a byte by which tokenizers split text.
+type byteKind int
+
+const (
+	sign byteKind = iota
+	lower
+	upper
+	digit
+	space
+	// other is a line's end, or part of a character beyond ASCII.
+	other
+)
+
+func kindOf(b byte) byteKind {
 	switch {
 	case b >= 'a' && b <= 'z':
-		return 22
+		return lower
 	case b == ' ':
-		return 20
+		return space
 	case b >= 'A' && b <= 'Z':
-		return 55
+		return upper
 	case b >= '0' && b <= '9':
-		return 125
-	case b == '\n':
-		return 100
-	default:
-		return 80
+		return digit
+	case b == '\n' || b >= utf8.RuneSelf:
+		return other
 	}
+	return sign
+}
+
+// cost is what a byte adds, in hundredths of a token: a whole one unless it
+// continues a run. A flat three bytes a token would be less than half the truth
+// for a table of constants, since many tokenizers give each digit its own.
+func cost(before, kind byteKind) int {
+	switch {
+	case kind == lower && (before == lower || before == upper):
+		return 12
+	case kind == space && before == space:
+		return 15
+	case kind == space:
+		return 0
+	case kind == digit && before == space:
+		return 200
+	case kind == upper && before == upper:
+		return 45
+	case kind == sign && before == sign:
+		return 70
+	}
+	return 100
 }
 
 // Clip returns the longest start of s that has at most the given tokens.
