@@ -133,7 +133,7 @@ func (r Result) Comment(threshold float64) string {
 	if r.Priority < threshold || len(r.Reasons) == 0 {
 		return ""
 	}
-	return "### Many people are waiting on this issue\n\n" +
+	return "### This issue is in demand\n\n" +
 		"With " + r.Reasons[0] + ", it has passed this repository's threshold for bringing an issue to the maintainers' attention. " +
 		"That is no promise of a fix or a date.\n\n" +
 		"If it affects you too, add a 👍 to the opening post. New details or a way to reproduce it are welcome in a comment.\n"

@@ -25,8 +25,9 @@ func parseCodeOwners(text string) codeOwners {
 		return owners
 	}
 	for line := range strings.Lines(strings.TrimPrefix(text, "\ufeff")) {
-		if rules, err := codeowners.ParseFile(strings.NewReader(line)); err == nil {
-			owners.rules = append(owners.rules, rules...)
+		// A lone "/" matches nothing, and the library panics when it tries one.
+		if rules, err := codeowners.ParseFile(strings.NewReader(line)); err == nil && len(rules) == 1 && rules[0].RawPattern() != "/" {
+			owners.rules = append(owners.rules, rules[0])
 		}
 	}
 	return owners

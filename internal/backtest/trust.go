@@ -94,12 +94,9 @@ func knownAt(newest []*forge.Pull, now time.Time) []*forge.Pull {
 	return known
 }
 
-// naive counts open pull requests as unmerged, takes the mean wait, gives a term
-// without data full marks, and bands on the thresholds alone.
+// naive counts open pull requests as unmerged, takes the mean wait, gives the other
+// terms full marks without data, and bands on the thresholds alone.
 func (r *trustReplay) naive(earlier []*forge.Pull, record trust.Record) trust.Result {
-	if len(earlier) == 0 {
-		return trust.Result{Level: trust.New}
-	}
 	last := earlier[:min(len(earlier), trust.Window)]
 	merged := slices.DeleteFunc(slices.Clone(last), func(p *forge.Pull) bool { return p.State != forge.Merged })
 	terms := trust.Terms{Merging: figure.Share(len(merged), len(last)), Resolving: 1, Age: 1}
@@ -112,9 +109,12 @@ func (r *trustReplay) naive(earlier []*forge.Pull, record trust.Record) trust.Re
 		terms.Resolving = figure.Share(record.Resolved, record.ChangeRequests)
 	}
 	result := trust.Result{Level: trust.Flagged, Score: terms.Score()}
-	if result.Score >= r.highThreshold {
+	switch {
+	case len(earlier) == 0:
+		result.Level = trust.New
+	case result.Score >= r.highThreshold:
 		result.Level = trust.High
-	} else if result.Score >= trust.MediumThreshold {
+	case result.Score >= trust.MediumThreshold:
 		result.Level = trust.Medium
 	}
 	return result

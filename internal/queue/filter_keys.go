@@ -101,14 +101,15 @@ func byRepo(name string) test {
 }
 
 // byPath reads a value with wildcards as a .gitignore pattern, and any other as
-// the start of a path, of a folder's name or of a file's.
+// the start of a path, of a folder's name or of a file's. A leading "/" means the root.
 func byPath(pattern string) test {
-	inner := "/" + pattern
+	start, anchored := strings.CutPrefix(pattern, "/")
+	inner := "/" + start
 	match := func(path string) bool {
-		return strings.HasPrefix(path, strings.TrimPrefix(pattern, "/")) || strings.Contains(path, inner)
+		return strings.HasPrefix(path, start) || !anchored && strings.Contains(path, inner)
 	}
 	if strings.ContainsAny(pattern, "*?") {
-		match = glob.New([]string{pattern}).Match
+		match = remember(glob.New([]string{pattern}).Match)
 	}
 	return func(r *Row) bool {
 		return slices.ContainsFunc(r.Paths, func(path string) bool { return match(strings.ToLower(path)) })

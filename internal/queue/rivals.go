@@ -20,7 +20,7 @@ const (
 
 	minPathOverlap  = 0.75
 	minSizeRatio    = 0.75
-	minTitleOverlap = 0.6
+	minTitleOverlap = 0.65
 	// Equal line counts say little about a change smaller than this.
 	minTellingLines = 30
 )
@@ -100,13 +100,15 @@ func overlap(a, b []string) float64 {
 
 // titleWords returns a title's words as a sorted set, without those that any title may have.
 func titleWords(title string) []string {
-	words := strings.FieldsFunc(strings.ToLower(title), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	// A dot is part of a word, which keeps a version or a file's name whole.
+	separates := func(r rune) bool { return r != '.' && !unicode.IsLetter(r) && !unicode.IsDigit(r) }
+	words := strings.FieldsFunc(strings.ToLower(strings.TrimRight(title, ".")), separates)
 	words = slices.DeleteFunc(words, func(word string) bool {
 		switch word {
 		case "a", "an", "the", "to", "from", "in", "on", "of", "for", "and", "bump", "chore", "build", "deps", "dev":
 			return true
 		}
-		return strings.Trim(word, "v0123456789") == ""
+		return false
 	})
 	slices.Sort(words)
 	return slices.Compact(words)
