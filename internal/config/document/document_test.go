@@ -62,6 +62,10 @@ func TestRefusals(t *testing.T) {
 		text, want string
 	}{
 		{document.ParseYAML, "top:\n\ton: true", "line 2: not valid YAML"},
+		{document.ParseYAML, "```yaml\ntop:\n```", "line 1: not valid YAML: remove the lines that start with ```"},
+		{document.ParseYAML, "top:\n  on:\u00a0true\n  note: a", "line 2: not valid YAML: replace the no-break space"},
+		{document.ParseTOML, "[top]\non =\u00a0true", "line 2: not valid TOML: replace the no-break space"},
+		{document.ParseYAML, "top:\n  names:\n  - *.sql", "line 3: not valid YAML: did not find expected alphabetic or numeric character (quote a value"},
 		{document.ParseYAML, "top:\nTop:", `line 2: "Top" is already set on line 1`},
 		{document.ParseYAML, "top: {}\n---\ntop: {}", "line 3: a second document"},
 		{document.ParseYAML, "top:\n  names:\n  - !docs/", "line 3: \"!docs/\" reads as a YAML tag"},

@@ -74,6 +74,22 @@ func errorAt(line int, format string, args ...any) error {
 	return &Error{Line: line, Message: fmt.Sprintf(format, args...)}
 }
 
+// syntaxError reports a parser's complaint, or what pasting from a web page left
+// behind to cause it: the parsers' words for those two do not point at them.
+func syntaxError(language, text string, line int, complaint string) error {
+	number := 0
+	for content := range strings.Lines(text) {
+		number++
+		switch {
+		case number == line && strings.HasPrefix(content, "```"):
+			return errorAt(number, "not valid %s: remove the lines that start with ```", language)
+		case (number == line || number == line-1) && strings.Contains(content, "\u00a0"):
+			return errorAt(number, "not valid %s: replace the no-break space (U+00A0) with a plain one", language)
+		}
+	}
+	return errorAt(line, "not valid %s: %.200s", language, complaint)
+}
+
 // Canonical returns the spelling of a key by which it is looked up.
 func Canonical(key string) string {
 	return strings.ReplaceAll(strings.ToLower(strings.TrimSpace(key)), "-", "_")

@@ -27,7 +27,7 @@ func ParseTOML(content string) (Node, error) {
 		if at, ok := errors.AsType[*toml.DecodeError](err); ok {
 			line, _ = at.Position()
 		}
-		return Node{}, errorAt(line, "not valid TOML: %.200s", strings.TrimPrefix(err.Error(), "toml: "))
+		return Node{}, syntaxError("TOML", text, line, strings.TrimPrefix(err.Error(), "toml: "))
 	}
 	return root, nil
 }

@@ -23,7 +23,7 @@ func ParseYAML(content string) (Node, error) {
 		if err := decoder.Decode(&doc); errors.Is(err, io.EOF) {
 			return root, nil
 		} else if err != nil {
-			return Node{}, yamlError(err)
+			return Node{}, yamlError(text, err)
 		}
 		node, err := spent.fromYAML(doc.Content[0], 0)
 		switch {
@@ -38,16 +38,21 @@ func ParseYAML(content string) (Node, error) {
 }
 
 // yamlError takes the line out of the library's message, the only place that has it.
-func yamlError(err error) error {
-	var line int
+func yamlError(text string, err error) error {
+	line := 1 // which the library does not name
 	message := strings.TrimPrefix(err.Error(), "yaml: ")
 	if _, err := fmt.Sscanf(message, "line %d:", &line); err == nil {
 		_, message, _ = strings.Cut(message, ": ")
 	}
-	if strings.Contains(message, "cannot start any token") {
-		message += " (indent with spaces, not tabs, and quote a value that starts with @, ` or %)"
+	switch {
+	case strings.Contains(message, "cannot start any token"):
+		message += " (indent with spaces, not tabs, and quote a value that starts with @ or %)"
+	case strings.Contains(message, "alphabetic or numeric"), strings.Contains(message, "unknown anchor"):
+		message += " (quote a value that starts with *)"
+	case strings.Contains(message, "did not find expected"):
+		message += " (check the indentation, brackets and quotes from this line on)"
 	}
-	return errorAt(line, "not valid YAML: %s", message)
+	return syntaxError("YAML", text, line, message)
 }
 
 func (b *budget) fromYAML(from *yaml.Node, depth int) (Node, error) {
