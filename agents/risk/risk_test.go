@@ -9,6 +9,7 @@ import (
 
 	"gh-prgenie/agents/trust"
 	"gh-prgenie/internal/forge"
+	"gh-prgenie/internal/forge/sample"
 )
 
 func assess(path string, lines int, author trust.Result) Result {
@@ -65,7 +66,7 @@ func TestSensitive(t *testing.T) {
 }
 
 func TestPublicGivesNothingAway(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	sample.Check(t, func(t *rapid.T) {
 		path, lines := rapid.SampledFrom([]string{"a.go", "go.mod"}).Draw(t, "path"), rapid.IntRange(0, 1500).Draw(t, "lines")
 		newcomer := trust.Result{Level: trust.New}
 		want := assess(path, lines, newcomer).Public(false)

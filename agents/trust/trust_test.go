@@ -41,7 +41,7 @@ func TestScore(t *testing.T) {
 }
 
 func TestOneMoreMergeNeverLowersTheScore(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	sample.Check(t, func(t *rapid.T) {
 		record := Record{Decided: rapid.IntRange(1, Window).Draw(t, "decided"), ChangeRequests: rapid.IntRange(0, 5).Draw(t, "requests")}
 		record.Merged = rapid.IntRange(0, record.Decided-1).Draw(t, "merged")
 		before := Score(record, 0.75).Score

@@ -119,12 +119,17 @@ func (f Filter) Rows(rows []Row) []Row { return selected(rows, f.Match) }
 // Issues returns the issues that the filter selects, in order, in a new slice.
 func (f Filter) Issues(rows []IssueRow) []IssueRow { return selected(rows, f.MatchIssue) }
 
+// selected finds the rows before it copies them, since they are too large to copy as a slice grows.
 func selected[T any](rows []T, match func(*T) bool) []T {
-	kept := []T{}
+	var found []int
 	for i := range rows {
 		if match(&rows[i]) {
-			kept = append(kept, rows[i])
+			found = append(found, i)
 		}
+	}
+	kept := make([]T, len(found))
+	for i, at := range found {
+		kept[i] = rows[at]
 	}
 	return kept
 }

@@ -49,7 +49,7 @@ func TestFilterIssues(t *testing.T) {
 
 func TestFilterErrors(t *testing.T) {
 	for query, want := range map[string]string{
-		"autor:ada":               `unknown filter "autor:": use author:,`,
+		"owner:ada":               `unknown filter "owner:": use author:,`,
 		"risk:severe":             `risk: "severe" is not one of low, medium, high, critical`,
 		"is:open":                 `is: "open" is not one of draft,`,
 		"label: bug":              "label: needs a value",
@@ -65,7 +65,7 @@ func TestFilterErrors(t *testing.T) {
 
 func TestNegationSelectsTheRest(t *testing.T) {
 	rows := filterRows()
-	rapid.Check(t, func(t *rapid.T) {
+	sample.Check(t, func(t *rapid.T) {
 		word := rapid.StringMatching(`(author:|label:|path:|repo:)?[a-z*/]{1,3}|risk:[lmhc]|is:[duec]`).Draw(t, "word")
 		plain, err := ParseFilter(word)
 		negated, negatedErr := ParseFilter("-" + word)
