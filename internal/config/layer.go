@@ -2,6 +2,7 @@ package config
 
 import (
 	"errors"
+	"fmt"
 	"path"
 	"regexp"
 	"slices"
@@ -30,6 +31,9 @@ const (
 	PolicyFile  = "prgenie.yml"
 	PRAgentFile = ".pr_agent.toml"
 )
+
+// maxKeys bounds a file, since each unknown key costs a search for the nearest known one.
+const maxKeys = 1000
 
 // Layer is the keys that one source sets, read but not yet checked. It can be stored.
 type Layer struct {
@@ -70,6 +74,9 @@ func parseFile(source Source, name, content string, isTOML bool) Layer {
 	}
 	layer := Layer{Source: source, Name: name}
 	layer.flatten("", root, isTOML, knownKeys())
+	if len(layer.Entries) > maxKeys {
+		return brokenFile(source, name, fmt.Errorf("the file has more than %d keys", maxKeys))
+	}
 	return layer
 }
 

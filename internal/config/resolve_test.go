@@ -2,6 +2,7 @@ package config_test
 
 import (
 	"errors"
+	"fmt"
 	"regexp"
 	"strings"
 	"testing"
@@ -116,6 +117,15 @@ func TestInvalidSettings(t *testing.T) {
 			t.Errorf("got %v, want an InvalidError with %q", err, want)
 		}
 	}
+}
+
+func TestTooManyKeys(t *testing.T) {
+	var file strings.Builder
+	for i := range 1001 {
+		fmt.Fprintf(&file, "key%d = 1\n", i)
+	}
+	_, err := config.Check(config.PRAgentFile, file.String())
+	equal(t, ".pr_agent.toml: the file has more than 1000 keys", fmt.Sprint(err))
 }
 
 func TestWikiCannotStopPosts(t *testing.T) {

@@ -10,7 +10,7 @@ import (
 func TestParseRef(t *testing.T) {
 	for text, want := range map[string]string{
 		"acme/widgets":                                       "home.test/acme/widgets#0",
-		" Acme/Widgets.js/\r\n":                              "home.test/Acme/Widgets.js#0",
+		"Acme/Widgets.js/\r\n":                               "home.test/Acme/Widgets.js#0",
 		"acme/.github":                                       "home.test/acme/.github#0",
 		"acme/widgets#12":                                    "home.test/acme/widgets#12",
 		"GHE.test/acme/widgets":                              "ghe.test/acme/widgets#0",

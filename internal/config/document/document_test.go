@@ -53,9 +53,9 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 }
 
 func TestRefusals(t *testing.T) {
-	aliases := "a0: &a0 [x, x, x, x, x, x, x, x, x, x]\n"
+	aliases := []byte("a0: &a0 [x, x, x, x, x, x, x, x, x, x]\n")
 	for i := 1; i < 9; i++ {
-		aliases += fmt.Sprintf("a%d: &a%[1]d [%s]\n", i, strings.Repeat(fmt.Sprintf("*a%d, ", i-1), 10))
+		aliases = fmt.Appendf(aliases, "a%d: &a%[1]d [%s]\n", i, strings.Repeat(fmt.Sprintf("*a%d, ", i-1), 10))
 	}
 	for _, tc := range []struct {
 		parse      parser
@@ -77,7 +77,7 @@ func TestRefusals(t *testing.T) {
 		{document.ParseYAML, "top:\n  nams: []", "the nearest known key is top.names"},
 		{document.ParseYAML, "top:\n  note: caf\xe9", "save it as UTF-8"},
 		{document.ParseYAML, "a: &a [*a]", "nested more than 16 deep"},
-		{document.ParseYAML, aliases, "more than 10000 values"},
+		{document.ParseYAML, string(aliases), "more than 10000 values"},
 		{document.ParseYAML, strings.Repeat("#", document.MaxSize+1), "larger than 1 MB"},
 		{document.ParseTOML, "[top]\non = true\non = false", "line 3: not valid TOML"},
 		{document.ParseTOML, "[top]\n\nnote = 'open", "line 3: not valid TOML"},

@@ -9,6 +9,7 @@ import (
 	"path"
 	"reflect"
 	"regexp"
+	"regexp/syntax"
 	"slices"
 	"strconv"
 	"strings"
@@ -123,8 +124,9 @@ func checkFormat(format, text string) (string, error) {
 }
 
 func checkExpression(expression, written string) error {
-	if _, err := regexp.Compile(expression); err != nil {
-		return fmt.Errorf("has a pattern that cannot be used, %.60q (%.100v)", written, err)
+	_, err := regexp.Compile(expression)
+	if fault, ok := errors.AsType[*syntax.Error](err); ok {
+		return fmt.Errorf("has a pattern that cannot be used, %.60q: %s", written, fault.Code)
 	}
-	return nil
+	return err
 }
