@@ -101,7 +101,9 @@ func readEntries(r io.Reader, steps []migration, each func(entry) error) (whole 
 			return sound && complete, nil
 		}
 		e, ok := parseEntry(line)
-		if sound = sound && ok; !ok {
+		if !ok {
+			// A last line without its end is a commit that a crash cut short.
+			sound = sound && err != nil
 			continue
 		}
 		if e, err = migrate(e, steps); err != nil {

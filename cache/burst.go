@@ -47,6 +47,7 @@ func (b *burst) begin() error {
 		return err
 	}
 	b.journal.base = b.seal.BackupBase
+	found.interrupted = b.seal.Recovering
 	found.journalChanged = b.seal.Closed && b.journal.sum != b.seal.Backup
 	if !found.intact || !b.seal.Closed || found.journalChanged || found.format != b.currentFormat() {
 		return b.repair(found)

@@ -14,6 +14,8 @@ type findings struct {
 	format         int
 	intact         bool
 	journalChanged bool
+	// interrupted is a second crash during the recovery from one, which is no damage.
+	interrupted bool
 }
 
 // repair opens a database that is new, damaged, of another format, or was left
@@ -24,10 +26,13 @@ func (b *burst) repair(found findings) error {
 	if err := b.needRoom(roomToWrite + 2*b.journal.sum.Size); err != nil {
 		return err
 	}
-	if err := b.breakSeal(); err != nil {
+	err := b.breakSeal()
+	if err == nil && (found.intact || found.interrupted) {
+		err = b.writeSeal(seal{Recovering: true})
+	}
+	if err != nil {
 		return err
 	}
-	var err error
 	if b.kind == Fetched {
 		err = b.repairFetched(found)
 	} else {
@@ -42,7 +47,7 @@ func (b *burst) repair(found findings) error {
 func (b *burst) repairFetched(found findings) error {
 	current := found.format == fetchedFormat
 	if !current || !found.intact || !b.reopen() {
-		if current && exists(b.path) {
+		if current && !found.interrupted && exists(b.path) {
 			b.notice("The cache was damaged, so it was emptied. The next sync fills it again.")
 		}
 		if err := b.startAfresh(); err != nil {
@@ -90,6 +95,8 @@ func (b *burst) repairPersonal(found findings) error {
 	switch {
 	case lost:
 		b.notice("Your drafts and log were damaged, and so was their backup. What could be read is restored. The damaged files are in " + aside + ".")
+	case found.interrupted:
+		return os.RemoveAll(aside)
 	case !sound && used:
 		b.notice("Your drafts and log were damaged, and are restored in full from their backup. The damaged files are in " + aside + ".")
 	case found.journalChanged:

@@ -18,7 +18,9 @@ type seal struct {
 	// then lists only tables, which may be deleted but never change.
 	Closed bool           `json:"closed"`
 	Files  map[string]sum `json:"files"`
-	Backup sum            `json:"backup"`
+	// Recovering stands for all else while Badger recovers from a crash.
+	Recovering bool `json:"recovering,omitempty"`
+	Backup     sum  `json:"backup"`
 	// BackupBase is the size of the backup when it was last written afresh.
 	BackupBase int64 `json:"backup_base"`
 }
@@ -62,7 +64,7 @@ func (f *folder) inspect() (s seal, intact bool, err error) {
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return s, false, err
 	}
-	if intact = json.Unmarshal(data, &s) == nil && exists(f.path); !intact {
+	if intact = json.Unmarshal(data, &s) == nil && !s.Recovering && exists(f.path); !intact {
 		return s, false, nil
 	}
 	for name, want := range s.Files {
