@@ -29,8 +29,9 @@ func defuseMarkup(text string, doc markdown.Document) []edit {
 		at   int
 	}
 	var (
-		edits []edit
-		open  []element
+		edits  []edit
+		open   []element
+		tables int
 	)
 	for _, match := range markupStart.FindAllStringIndex(text, -1) {
 		at := match[0]
@@ -39,12 +40,16 @@ func defuseMarkup(text string, doc markdown.Document) []edit {
 		case doc.IsCode(at), doc[at] == markdown.Prose && autolink.MatchString(text[at:]):
 		case text[at] == '!':
 			edits = append(edits, insert(at+1, breaker))
-		case tag == nil || doc[at] != markdown.HTML:
+		case tag == nil || doc[at] == markdown.Prose:
 			edits = append(edits, escapeTag(text, at))
 		case strings.EqualFold(tag[2], "br"), strings.EqualFold(tag[2], "hr"):
+		case tag[1] == "" && vanishes(text[:at], tag[2], tables > 0):
+			edits = append(edits, escapeTag(text, at))
 		case tag[1] == "":
+			tables += strings.Count(strings.ToLower(tag[2]), "table")
 			open = append(open, element{tag[2], at})
-		case len(open) > 0 && strings.EqualFold(open[len(open)-1].name, tag[2]):
+		case len(open) > 0 && strings.EqualFold(open[len(open)-1].name, tag[2]) && sameCell(text, doc, open[len(open)-1].at, at):
+			tables -= strings.Count(strings.ToLower(tag[2]), "table")
 			open = open[:len(open)-1]
 		default:
 			edits = append(edits, escapeTag(text, at))
@@ -54,6 +59,26 @@ func defuseMarkup(text string, doc markdown.Document) []edit {
 		edits = append(edits, escapeTag(text, e.at))
 	}
 	return edits
+}
+
+// sameCell reports whether two tags are in one cell of a Markdown table, or both in none.
+func sameCell(text string, doc markdown.Document, first, second int) bool {
+	if doc[first] != markdown.CellTag && doc[second] != markdown.CellTag {
+		return true
+	}
+	return !strings.ContainsAny(strings.ReplaceAll(text[first:second], `\|`, ""), "|\n")
+}
+
+// vanishes reports whether a browser would drop or move an opening tag, which
+// could join the text on both sides of it into a trigger.
+func vanishes(before, name string, inTable bool) bool {
+	switch strings.ToLower(name) {
+	case "thead", "tbody", "tr", "td", "th":
+		return !inTable
+	case "table":
+		return endsInLetterOrDigit(before)
+	}
+	return false
 }
 
 // escapeTag also takes a backslash that escaped the bracket, or it would escape the ampersand.

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"unicode/utf8"
@@ -13,6 +14,8 @@ import (
 	goldhtml "github.com/yuin/goldmark/renderer/html"
 	"golang.org/x/net/html"
 	"pgregory.net/rapid"
+
+	"gh-prgenie/internal/forge/sample"
 )
 
 const heldSecret = "sample-secret-0123"
@@ -26,30 +29,33 @@ func testCleaner() cleaner {
 func TestCleanDefuses(t *testing.T) {
 	// "·" stands for the zero-width space.
 	for in, want := range map[string]string{
-		"cc @ada, _@org/team_ and @lin.":    "cc @·ada, _@·org/team_ and @lin.",
-		"@lin-x @lin/team @lin&#97;":        "@·lin-x @·lin/team @·lina",
-		`&#64;ada &commat;ada \@ada`:        `@·ada @·ada \@·ada`,
-		"https://example.org/@scope/x":      "https://example.org/%40scope/x",
-		"<div>\n`@ada`":                     "&lt;div>\n`@·ada`",
-		"|a|b|\n|-|-|\n|`x|@ada`|":          "|a|b|\n|-|-|\n|`x|@·ada`|",
-		"Fixes #1, **closes**: a/b#2":       "F·ixes #1, **c·loses**: a/b#2",
-		"fix https://h.test/a/b/issues/3":   "f·ix https://h.test/a/b/issues/3",
-		"&#70;ixed&nbsp;GH-4":               "F·ixed&nbsp;GH-4",
-		"/lgtm\n  /approve\r/hold\nbors r+": "·/lgtm\n  ·/approve\n·/hold\n·bors r+",
-		"```\n/lgtm\n\tx\n```":              " ```\n /lgtm\n \tx\n```",
-		"![x](https://h.test/p.png)":        "!·[x](https://h.test/p.png)",
-		`a <img src="https://h.test/p">`:    `a &lt;img src="https://h.test/p">`,
-		`<b style="display:none">x</b>`:     `&lt;b style="display:none">x&lt;/b>`,
-		"```mermaid\nA@{ img: \"u\" }\n```": "```text\nA@{ img: \"u\" }\n```",
-		"<!-- prgenie:triage -->":           "&lt;!-- prgenie:triage -->",
-		"text <!-- open":                    "text &lt;!-- open",
-		"<details>\n\nhidden":               "&lt;details>\n\nhidden",
-		"</details>":                        "&lt;/details>",
-		"````go\ncode\n```":                 "````go\ncode\n```\n````",
-		`Vec<T> and \<T>`:                   "Vec&lt;T> and &lt;T>",
-		"`" + heldSecret + "` secondline":   "`[redacted]` [redacted]",
-		"sample-&#115;ecret-0123":           "[redacted]",
-		"\x1b[2J\u202e":                     "␛[2J�",
+		"cc @ada, _@org/team_ and @lin.":      "cc @·ada, _@·org/team_ and @lin.",
+		"@lin-x @lin/team @lin&#97;":          "@·lin-x @·lin/team @·lina",
+		`&#64;ada &commat;ada \@ada`:          `@·ada @·ada \@·ada`,
+		"https://example.org/@scope/x":        "https://example.org/%40scope/x",
+		"<div>\n`@ada`":                       "&lt;div>\n`@·ada`",
+		"|a|b|\n|-|-|\n|`x|@ada`|":            "|a|b|\n|-|-|\n|`x|@·ada`|",
+		"Fixes #1, **closes**: a/b#2":         "F·ixes #1, **c·loses**: a/b#2",
+		"fix https://h.test/a/b/issues/3":     "f·ix https://h.test/a/b/issues/3",
+		"&#70;ixed&nbsp;GH-4":                 "F·ixed&nbsp;GH-4",
+		"/lgtm\n  /approve\r/hold\nbors r+":   "·/lgtm\n  ·/approve\n·/hold\n·bors r+",
+		"```\n/lgtm\n\tx\n```":                " ```\n /lgtm\n \tx\n```",
+		"![x](https://h.test/p.png)":          "!·[x](https://h.test/p.png)",
+		`a <img src="https://h.test/p">`:      `a &lt;img src="https://h.test/p">`,
+		`<b style="display:none">x</b>`:       `&lt;b style="display:none">x&lt;/b>`,
+		"```mermaid\nA@{ img: \"u\" }\n```":   "```text\nA@{ img: \"u\" }\n```",
+		"<!-- prgenie:triage -->":             "&lt;!-- prgenie:triage -->",
+		"text <!-- open":                      "text &lt;!-- open",
+		"<details>\n\nhidden":                 "&lt;details>\n\nhidden",
+		"@<table>ada</table>":                 "@·<table>ada</table>",
+		"fi<td></td>xes #1":                   "fi&lt;td>&lt;/td>xes #1",
+		"<details>\n\n|a|\n|-|\n|</details>|": "&lt;details>\n\n|a|\n|-|\n|&lt;/details>|",
+		"</details>":                          "&lt;/details>",
+		"````go\ncode\n```":                   "````go\ncode\n```\n````",
+		`Vec<T> and \<T>`:                     "Vec&lt;T> and &lt;T>",
+		"`" + heldSecret + "` secondline":     "`[redacted]` [redacted]",
+		"sample-&#115;ecret-0123":             "[redacted]",
+		"\x1b[2J\u202e":                       "␛[2J�",
 	} {
 		if got := strings.ReplaceAll(testCleaner().clean(in), breaker, "·"); got != want {
 			t.Errorf("clean(%q)\n got %q\nwant %q", in, got, want)
@@ -63,7 +69,7 @@ func TestCleanLeavesAlone(t *testing.T) {
 		"Use `@Override`, `vec![1]` and ``<img> ` fixes #1``.",
 		"```suggestion\n\t@cache // fixes #1 <!-- ![x](y) &#64;\n// comment\n/usr/bin/env\n```",
 		"```mermaid\nflowchart LR\n  A[\"a<br>b\"] --> B\n```",
-		"<details open><summary><b>Files</b></summary>\n\n| a | b |\n|---|---|\n| `x` | y<br>z |\n\n</details>",
+		"<details open><summary><b>Files</b></summary>\n\n| a | b |\n|---|---|\n| <code>a\\|b</code> | <details><summary>s</summary>y<br>z</details> |\n\n</details>",
 		`<table><tr><td align="right"><a href="https://example.org/a?b=1">x</a></td></tr></table>`,
 		"[text](https://example.org) <https://example.org> &lt;b&gt;\n\n- [ ] item\n\n> [!NOTE]\n> 日本語",
 	} {
@@ -114,18 +120,18 @@ func fault(text string) string {
 	}
 	last := false
 	for node := range page.Descendants() {
-		within := " "
+		var within []string
 		for up := range node.Ancestors() {
-			within += up.Data + " "
+			within = append(within, up.Data)
 		}
 		isText := node.Type == html.TextNode
 		switch {
 		case node.Type == html.CommentNode, !isText && (node.Data == "img" || node.Data == "script"):
 			return "hidden or loading markup"
-		case isText && !strings.Contains(within, " code ") && liveWords.MatchString(node.Data):
+		case isText && !slices.Contains(within, "code") && liveWords.MatchString(node.Data):
 			return fmt.Sprintf("live words in %q", node.Data)
 		case isText && node.Data == "LAST":
-			last = !strings.Contains(within, " details ") && !strings.Contains(within, " pre ")
+			last = !slices.Contains(within, "details") && !slices.Contains(within, "pre")
 		}
 	}
 	if !last {
@@ -156,7 +162,7 @@ func TestCleanProperties(t *testing.T) {
 		"<b>", "</b>", "<script>", "`", "``", "```", "~~~", "\n", "\n", "\n\n", "\r", " ", "    ", "\t", "> ", "- ", "\\", "*", "_",
 		"|a|b|\n|-|-|\n", "|", "https://h.test/", "[r]: u \"", "\"", heldSecret,
 	})
-	rapid.Check(t, func(t *rapid.T) { checkClean(t, strings.Join(rapid.SliceOfN(pieces, 1, 24).Draw(t, "pieces"), "")) })
+	sample.Check(t, func(t *rapid.T) { checkClean(t, strings.Join(rapid.SliceOfN(pieces, 1, 24).Draw(t, "pieces"), "")) })
 }
 
 func FuzzClean(f *testing.F) {

@@ -15,7 +15,7 @@ var (
 	characterReference = regexp.MustCompile(`&(?:#[0-9]{1,8}|#[xX][0-9a-fA-F]{1,8}|[a-zA-Z]{2,8});`)
 	// needsNoEscape matches the characters that a reference can only be hiding.
 	needsNoEscape = regexp.MustCompile(`^[a-zA-Z0-9@/:]+$`)
-	mention       = regexp.MustCompile(`@([a-zA-Z0-9][\w./&\\-]*|[_&\\])`)
+	mention       = regexp.MustCompile(`@([a-zA-Z0-9][\w./&<\\-]*|[_&<\\])`)
 	closingWord   = regexp.MustCompile(`(?i)(?:^|[^a-z0-9])(clos(?:e[sd]?|ing)|fix(?:e[sd]|ing)?|resolv(?:e[sd]?|ing)|reopen(?:s|ed)?)` +
 		`(?:[^\pL\pN]|&#?\w+;|<[^<>]*>)*?(?:(?:[\w.-]+/[\w.-]+)?(?:[#!]|&num;|&#x?\w+;)\d|gh-\d|https?://\S+/(?:issues|pulls?)/\d)`)
 	command = regexp.MustCompile(`(?mi)^[ \t]*(/[a-z]|bors\b)`)

@@ -11,6 +11,7 @@ import (
 
 	"gh-prgenie/internal/config"
 	"gh-prgenie/internal/forge"
+	"gh-prgenie/internal/forge/sample"
 	"gh-prgenie/internal/marker"
 	"gh-prgenie/nemoclaw"
 )
@@ -23,7 +24,7 @@ func TestForbiddenWritesAreNeverMade(t *testing.T) {
 	forbidden := rapid.SliceOf(rapid.SampledFrom([]config.Action{
 		config.PostComment, config.AddLabel, config.PostCheck, config.SubmitReview, config.EditDescription, config.PushChangelog,
 	}))
-	rapid.Check(t, func(rt *rapid.T) {
+	sample.Check(t, func(rt *rapid.T) {
 		atPreview, atSend := forbidden.Draw(rt, "at preview"), forbidden.Draw(rt, "at send")
 		for name, post := range everyKind() {
 			w := newWorld(t)

@@ -99,7 +99,7 @@ func TestReply(t *testing.T) {
 }
 
 func TestNothingIsSentAndTheDraftIsKept(t *testing.T) {
-	broken := errors.New(`prgenie.yml:3: unknown key "forbiden"`)
+	broken := errors.New(`prgenie.yml:3: unknown key "denied"`)
 	for name, tt := range map[string]struct {
 		meanwhile func(*world, *nemoclaw.Approval)
 		want      error

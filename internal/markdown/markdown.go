@@ -8,6 +8,7 @@ import (
 	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/extension"
+	extast "github.com/yuin/goldmark/extension/ast"
 	"github.com/yuin/goldmark/text"
 )
 
@@ -23,6 +24,8 @@ const (
 	Block
 	// HTML is a raw tag or a block that the forge passes on without reading it as Markdown.
 	HTML
+	// CellTag is a raw tag in a table's cell, which cannot close an element outside the cell.
+	CellTag
 )
 
 // Document has the kind of each byte of a text.
@@ -67,7 +70,7 @@ func Scan(source string) Document {
 				mark(HTML, n.ClosureLine)
 			}
 		case *ast.RawHTML:
-			mark(HTML, all(n.Segments)...)
+			mark(tagKind(n), all(n.Segments)...)
 		case *ast.Text:
 			if n.Parent().Kind() == ast.KindCodeSpan {
 				mark(Span, n.Segment)
@@ -76,6 +79,15 @@ func Scan(source string) Document {
 		return ast.WalkContinue, nil
 	})
 	return doc
+}
+
+func tagKind(node ast.Node) Kind {
+	for ; node != nil; node = node.Parent() {
+		if node.Kind() == extast.KindTableCell {
+			return CellTag
+		}
+	}
+	return HTML
 }
 
 // Unfinished reports whether source ends inside a fence or an HTML block that

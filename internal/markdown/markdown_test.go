@@ -17,6 +17,7 @@ func TestScan(t *testing.T) {
 		"    X":                        markdown.Block,
 		"<div>\n`X`":                   markdown.HTML,
 		"<details>\n\n`X`":             markdown.Span,
+		"|a|\n|-|\n|<b title=X>|":      markdown.CellTag,
 		"a <b title=X>":                markdown.HTML,
 		"|a|b|\n|-|-|\n|`a|X`|":        markdown.Prose,
 		"a[^1]\n\n[^1]: note\n\n    X": markdown.Prose,

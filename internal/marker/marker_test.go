@@ -8,6 +8,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"pgregory.net/rapid"
 
+	"gh-prgenie/internal/forge/sample"
 	"gh-prgenie/internal/marker"
 )
 
@@ -101,7 +102,7 @@ func TestFillLosesNothing(t *testing.T) {
 	text := rapid.Map(rapid.SliceOf(rapid.SampledFrom([]string{
 		"word", " ", "\n", "\r\n", "```", "`", "<!--", "-->", "<details>", "pr_agent:type", "prgenie:summary", "<!-- prgenie-end:0 -->",
 	})), func(pieces []string) string { return strings.Join(pieces, "") })
-	rapid.Check(t, func(t *rapid.T) { checkLossless(t, text.Draw(t, "body"), text.Draw(t, "summary")) })
+	sample.Check(t, func(t *rapid.T) { checkLossless(t, text.Draw(t, "body"), text.Draw(t, "summary")) })
 }
 
 func FuzzFill(f *testing.F) {

@@ -8,6 +8,7 @@ import (
 	"github.com/charmbracelet/glamour"
 	"pgregory.net/rapid"
 
+	"gh-prgenie/internal/forge/sample"
 	"gh-prgenie/internal/term"
 )
 
@@ -48,7 +49,7 @@ func TestNothingSurvivesTheMarkdownRenderer(t *testing.T) {
 		"&", "&", "#27", "#x1b", "#", "27", ";", "amp;", "amp", "AMP;", "#38;", "#x26;", "rlm;", "&#27;", "\x1b", "\r", "\\",
 		"`", "*", "[", "](x)", "<b>", "<div>", "<!-- -->", "\n", " ", "|a|\n|-|\n|", "&amp;", "&num;", "&#35;",
 	})
-	rapid.Check(t, func(t *rapid.T) {
+	sample.Check(t, func(t *rapid.T) {
 		clean := term.Clean(strings.Join(rapid.SliceOfN(pieces, 1, 8).Draw(t, "pieces"), ""))
 		out, err := renderer.Render(clean)
 		if err != nil || strings.ContainsFunc(out, obeyed) {
