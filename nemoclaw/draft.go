@@ -38,6 +38,8 @@ type Draft struct {
 	Stale bool `json:"stale"`
 	// Edited reports that the draft holds a person's work.
 	Edited bool `json:"edited"`
+	// ApprovedBy names who approved the last send that began a write.
+	ApprovedBy string `json:"approved_by,omitempty"`
 	// Error says why the last send did not finish.
 	Error     string    `json:"error,omitempty"`
 	UpdatedAt time.Time `json:"updated_at"`

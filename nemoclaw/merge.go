@@ -75,14 +75,14 @@ func (g *Gate) Merge(ctx context.Context, d Draft) (Draft, error) {
 	return d, err
 }
 
-func (g *Gate) merge(ctx context.Context, d Draft) (merged Draft, existed bool, err error) {
+func (g *Gate) merge(ctx context.Context, d Draft) (merged, old Draft, err error) {
 	memory, err := g.recall(ctx, d.Ref)
 	if err != nil {
-		return Draft{}, false, err
+		return Draft{}, Draft{}, err
 	}
-	old, existed, err := g.drafts.Get(ctx, d.key())
+	old, _, err = g.drafts.Get(ctx, d.key())
 	if err != nil {
-		return Draft{}, false, fmt.Errorf("read the earlier draft for %s: %w", d.Ref, err)
+		return Draft{}, Draft{}, fmt.Errorf("read the earlier draft for %s: %w", d.Ref, err)
 	}
 
 	d.Basis = memory.complete(d.Basis)
@@ -105,7 +105,7 @@ func (g *Gate) merge(ctx context.Context, d Draft) (merged Draft, existed bool, 
 			d.Posts = append(d.Posts, was)
 		}
 	}
-	return g.render(d), existed, nil
+	return g.render(d), old, nil
 }
 
 func (p Post) origin() string { return digest(string(p.Kind), p.Key, p.Text) }

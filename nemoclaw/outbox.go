@@ -64,7 +64,7 @@ func (s *sending) post(ctx context.Context, i int) error {
 	if p.Kind == KindLabels && len(p.Add)+len(p.Remove) == 0 {
 		return nil
 	}
-	s.draft.Posts[i].Progress = Sending
+	s.draft.Posts[i].Progress, s.draft.ApprovedBy = Sending, s.approval.By
 	if err := s.save(ctx); err != nil {
 		return err
 	}

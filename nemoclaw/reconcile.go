@@ -5,6 +5,26 @@ import (
 	"slices"
 )
 
+// foundLater is the reason of a post that is logged after its send has ended.
+const foundLater = "found on the forge after its answer was lost"
+
+// logLanded logs the posts of an interrupted send that a newer run finds on the
+// forge. Without it they would vanish with the draft that the run replaces.
+func (g *Gate) logLanded(ctx context.Context, old Draft, d *Draft) error {
+	for _, was := range old.Posts {
+		i := slices.IndexFunc(d.Posts, was.sameTarget)
+		if was.Progress != Sending || i < 0 || !d.Posts[i].Unchanged {
+			continue
+		}
+		d.Posts[i].Progress = Unsent
+		was.note(foundLater)
+		if err := g.record(ctx, []Entry{g.entry(old, was, old.ApprovedBy, OutcomeSent)}); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // reconcile settles the posts that an earlier send began and never heard back about.
 func (s *sending) reconcile(ctx context.Context) error {
 	for i, p := range s.draft.Posts {
@@ -12,7 +32,7 @@ func (s *sending) reconcile(ctx context.Context) error {
 			continue
 		}
 		if url, landed := s.landed(ctx, p); landed {
-			p.note("found on the forge after its answer was lost")
+			p.note(foundLater)
 			if err := s.sent(ctx, i, p, url); err != nil {
 				return err
 			}

@@ -193,17 +193,30 @@ func TestALostAnswerMakesOnePost(t *testing.T) {
 	}
 }
 
+func (w *world) crashWhileSending(d nemoclaw.Draft) {
+	w.afterWrite = func() { panic("crash") }
+	defer func() {
+		_ = recover()
+		w.afterWrite = func() {}
+		w.restart()
+	}()
+	w.t.Error("the send went on:", w.send(d))
+}
+
+func TestARerunAfterACrashLogsWhatWasSent(t *testing.T) {
+	w := newWorld(t)
+	w.crashWhileSending(w.save("triage", triage()...))
+	w.run("triage", triage()...)
+	w.wrote("comment", "+risk:high", "check")
+	w.logged("comment sent", "labels sent", "check sent")
+}
+
 func TestACrashAfterTheWriteMakesOnePost(t *testing.T) {
 	for name, post := range everyKind() {
 		t.Run(name, func(t *testing.T) {
 			w := newWorld(t)
 			d := w.save("triage", post)
-			w.afterWrite = func() { panic("crash") }
-			func() {
-				defer func() { _ = recover() }()
-				t.Error("the send went on:", w.send(d))
-			}()
-			w.restart()
+			w.crashWhileSending(d)
 			w.must(d, w.send(d))
 			w.wrote(name)
 			w.logged(string(post.Kind) + " sent")

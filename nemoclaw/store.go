@@ -49,14 +49,17 @@ func (g *Gate) Save(ctx context.Context, d Draft) (Draft, error) {
 	}
 	defer unlock()
 
-	d, existed, err := g.merge(ctx, d)
+	d, old, err := g.merge(ctx, d)
 	if err != nil {
+		return Draft{}, err
+	}
+	if err := g.logLanded(ctx, old, &d); err != nil {
 		return Draft{}, err
 	}
 	if d.Pending() || d.Basis.PolicyError != "" || slices.ContainsFunc(d.Posts, Post.unsentWork) {
 		return d, g.put(ctx, d)
 	}
-	if existed {
+	if old.ID != "" {
 		if err := g.drafts.Delete(ctx, d.key()); err != nil {
 			return Draft{}, fmt.Errorf("remove the earlier draft for %s: %w", d.Ref, err)
 		}
