@@ -7,6 +7,8 @@ type Detail struct {
 	// Pull has only its Item set when the number is an issue's.
 	Pull   Pull `json:"pull"`
 	IsPull bool `json:"is_pull"`
+	// DefaultHead is the default branch's commit, where a forge gives it at no extra cost.
+	DefaultHead string `json:"default_head,omitempty"`
 
 	Comments    []Comment    `json:"comments"`
 	Reviews     []Review     `json:"reviews"`

@@ -16,26 +16,60 @@ func (m *Mirror) Detail(ctx context.Context, reader forge.Reader, ref forge.Ref)
 		return detail, err
 	}
 	return detail, m.note(ctx, ref.Repo, func(ctx context.Context, l *ledger) (bool, error) {
-		if err := m.details.Put(ctx, ref.Key(), detail); err != nil {
-			return false, err
-		}
-		if detail.IsPull {
-			changed, err := m.putPulls(ctx, ref.Repo, l, []forge.Pull{detail.Pull})
-			return len(changed) > 0, err
-		}
-		old, err := m.issues.find(ctx, ref.Key())
-		if err != nil {
-			return false, err
-		}
-		changed, err := m.issues.put(ctx, ref.Repo, []forge.Issue{{Item: detail.Pull.Item, Reactions: old.Reactions}})
-		return len(changed) > 0, err
+		return m.putDetail(ctx, ref.Repo, l, detail)
 	})
+}
+
+func (m *Mirror) putDetail(ctx context.Context, repo forge.Repo, l *ledger, detail forge.Detail) (bool, error) {
+	key := repo.Item(detail.Pull.Number).Key()
+	if err := m.details.Put(ctx, key, detail); err != nil {
+		return false, err
+	}
+	if detail.IsPull {
+		changed, err := m.putPulls(ctx, repo, l, []forge.Pull{detail.Pull})
+		return len(changed) > 0, err
+	}
+	old, err := m.issues.find(ctx, key)
+	if err != nil {
+		return false, err
+	}
+	changed, err := m.issues.put(ctx, repo, []forge.Issue{{Item: detail.Pull.Item, Reactions: old.Reactions}})
+	return len(changed) > 0, err
 }
 
 // CachedDetail returns what [Mirror.Detail] last stored, and whether there is any.
 // It is out of date if its UpdatedAt is before that of the item in a [Snapshot].
 func (m *Mirror) CachedDetail(ctx context.Context, ref forge.Ref) (forge.Detail, bool, error) {
 	return m.details.Get(ctx, ref.Key())
+}
+
+// Item returns an open pull request or issue from the cache, and whether it is there.
+func (m *Mirror) Item(ctx context.Context, ref forge.Ref) (forge.Item, bool, error) {
+	if pull, found, err := m.pulls.open.Get(ctx, ref.Key()); found || err != nil {
+		return pull.Item, found, err
+	}
+	issue, found, err := m.issues.open.Get(ctx, ref.Key())
+	return issue.Item, found, err
+}
+
+// Refresh returns the [State], having read the overview and the head again if
+// their timer has run out. With an error it returns the state that is cached.
+func (m *Mirror) Refresh(ctx context.Context, reader forge.Reader, repo forge.Repo) (State, error) {
+	j, err := m.begin(ctx, reader, repo, nil)
+	if err == nil {
+		err = j.refreshOverview(ctx)
+	}
+	if err != nil {
+		return j.before.state(), err
+	}
+	return m.State(ctx, repo)
+}
+
+func (j *job) refreshOverview(ctx context.Context) error {
+	if !j.due(j.before.OverviewAt, overviewEvery) {
+		return nil
+	}
+	return j.refreshRepo(ctx, true)
 }
 
 // Prepare loads the least that scoring one pull request needs: the overview, its
@@ -52,7 +86,7 @@ func (m *Mirror) Prepare(ctx context.Context, reader forge.Reader, repo forge.Re
 	}
 	err = together(ctx,
 		// Who may write decides whose markers count, so the overview keeps its own timer.
-		when(j.due(l.OverviewAt, overviewEvery), func(ctx context.Context) error { return j.refreshRepo(ctx, true) }),
+		j.refreshOverview,
 		func(ctx context.Context) error { return j.loadAuthors(ctx, l, pulls, missing) },
 		// A year of reviews hardly moves in a day, and is too dear to read more often.
 		when(missing(l.YearAt) && j.due(l.YearAt, day), j.loadYear),

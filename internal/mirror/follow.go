@@ -1,6 +1,7 @@
 package mirror
 
 import (
+	"cmp"
 	"context"
 	"time"
 
@@ -17,7 +18,14 @@ type cursor struct {
 	Since time.Time `json:"since"`
 	// AskedAt is when the last whole listing began.
 	AskedAt time.Time `json:"asked_at"`
+	// Partial counts the listings in a row that were answered only in part.
+	Partial int `json:"partial"`
 }
+
+// maxPartial is how often a listing is repeated for what it left out. After that
+// the cursor moves on: one item that the forge can never give must not make
+// every sync a full one. The sweep goes on asking for it.
+const maxPartial = 2
 
 // from returns the first time to ask about. Timestamps are whole seconds, so the
 // newest second is asked about again until it lay safely in the past.
@@ -74,11 +82,19 @@ func (f feed[T]) follow(ctx context.Context) error {
 		newest = f.newest(newest, page)
 		return f.store(ctx, page, c)
 	})
-	if err != nil {
+	return f.finish(ctx, &c, err, func() { c.Since, c.AskedAt = newest, f.start })
+}
+
+// finish stores the cursor after a listing that ended with err, advanced if it may be.
+func (f feed[T]) finish(ctx context.Context, c *cursor, err error, advance func()) error {
+	if failed(err) {
 		return err
 	}
-	c.Since, c.AskedAt = newest, f.start
-	return f.mark(ctx, f.repo, func(l *ledger) { *f.cursor(l) = c })
+	if c.Partial++; err == nil || c.Partial > maxPartial {
+		c.Partial = 0
+		advance()
+	}
+	return cmp.Or(f.mark(ctx, f.repo, func(l *ledger) { *f.cursor(l) = *c }), err)
 }
 
 func (f feed[T]) listOpen(ctx context.Context, c *cursor) error {
@@ -93,12 +109,8 @@ func (f feed[T]) listOpen(ctx context.Context, c *cursor) error {
 		anchor(page)
 		return f.store(ctx, page, *c)
 	})
-	if err != nil {
-		return err
-	}
 	anchor(nil)
-	c.Listed = true
-	return f.mark(ctx, f.repo, func(l *ledger) { *f.cursor(l) = *c })
+	return f.finish(ctx, c, err, func() { c.Listed = true })
 }
 
 func (f feed[T]) store(ctx context.Context, page []T, c cursor) error {

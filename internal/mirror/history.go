@@ -1,8 +1,8 @@
 package mirror
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"slices"
 	"time"
 
@@ -107,75 +107,13 @@ func (j *job) loadClosedIssues(ctx context.Context) error {
 	return j.settle(ctx, err, func(l *ledger) { l.ClosedIssuesAt = j.start })
 }
 
-// settle makes a ledger entry for a listing, unless that failed.
+// settle makes a ledger entry for a listing, unless that failed. These listings
+// are samples, so one with a gap is not worth repeating.
 func (j *job) settle(ctx context.Context, err error, entry func(*ledger)) error {
-	if err != nil {
+	if failed(err) {
 		return err
 	}
-	return j.mark(ctx, j.repo, entry)
-}
-
-// prune drops, once a day, the history that has aged out of its bounds.
-func (j *job) prune(ctx context.Context) error {
-	if !j.due(j.before.PrunedAt, day) {
-		return nil
-	}
-	return j.note(ctx, j.repo, func(ctx context.Context, l *ledger) (bool, error) {
-		l.PrunedAt = j.start
-		pulls, errPulls := j.prunePulls(ctx, l)
-		issues, errIssues := j.pruneIssues(ctx)
-		changed := pulls || issues
-		j.report.Changed = j.report.Changed || changed
-		return changed, errors.Join(errPulls, errIssues)
-	})
-}
-
-func (j *job) prunePulls(ctx context.Context, l *ledger) (bool, error) {
-	open, errOpen := j.pulls.open.List(ctx, j.repo.Key())
-	decided, errDecided := j.pulls.closed.List(ctx, j.repo.Key())
-	if err := errors.Join(errOpen, errDecided); err != nil {
-		return false, err
-	}
-	room := map[string]int{}
-	for _, pull := range open {
-		room[pull.Author.Login] = pullsPerAuthor
-	}
-	authors := len(l.Authors)
-	for login, loaded := range l.Authors {
-		if room[login] == 0 && j.due(loaded, day) {
-			delete(l.Authors, login)
-		} else {
-			room[login] = pullsPerAuthor
-		}
-	}
-	keep := map[int]bool{}
-	for _, pull := range slices.Backward(decided) {
-		keep[pull.Number] = room[pull.Author.Login] > 0
-		room[pull.Author.Login]--
-	}
-	slices.SortStableFunc(decided, newestUpdateFirst)
-	var stale []string
-	for i, pull := range decided {
-		if !keep[pull.Number] && (i >= maxYearPulls || j.due(pull.UpdatedAt, year)) {
-			stale = append(stale, j.repo.Item(pull.Number).Key())
-		}
-	}
-	return len(stale) > 0 || len(l.Authors) < authors, j.pulls.closed.Delete(ctx, stale...)
-}
-
-func (j *job) pruneIssues(ctx context.Context) (bool, error) {
-	closed, err := j.issues.closed.List(ctx, j.repo.Key())
-	if err != nil {
-		return false, err
-	}
-	slices.SortStableFunc(closed, func(a, b forge.Issue) int { return b.UpdatedAt.Compare(a.UpdatedAt) })
-	var stale []string
-	for i, issue := range closed {
-		if i >= maxClosedIssues || j.due(issue.UpdatedAt, closedIssueAge) {
-			stale = append(stale, j.repo.Item(issue.Number).Key())
-		}
-	}
-	return len(stale) > 0, j.issues.closed.Delete(ctx, stale...)
+	return cmp.Or(j.mark(ctx, j.repo, entry), err)
 }
 
 func newestUpdateFirst(a, b forge.Pull) int { return b.UpdatedAt.Compare(a.UpdatedAt) }

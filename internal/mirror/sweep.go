@@ -1,8 +1,10 @@
 package mirror
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"maps"
 	"slices"
 	"time"
 
@@ -18,7 +20,7 @@ func (j *job) sweep(ctx context.Context) error {
 		return err
 	}
 	found, partial := j.reader.Sweep(ctx, j.repo)
-	if partial != nil && !errors.Is(partial, forge.ErrPartial) {
+	if failed(partial) {
 		return partial
 	}
 	err := j.save(ctx, StageSweep, len(found.Health)+len(found.Reactions), func(ctx context.Context, l *ledger) (bool, error) {
@@ -37,7 +39,43 @@ func (j *job) sweep(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	return partial
+	return cmp.Or(j.recoverMissed(ctx, absent(found.Health, pullsBefore), absent(found.Reactions, issuesBefore)), partial)
+}
+
+// maxRecovered bounds the requests that one sweep spends on single items of a kind.
+const maxRecovered = 10
+
+// absent returns the newest open items that the mirror lacks.
+func absent[V any](open map[int]V, stored map[int]time.Time) []int {
+	numbers := slices.DeleteFunc(slices.Sorted(maps.Keys(open)), func(n int) bool {
+		_, ok := stored[n]
+		return ok
+	})
+	return numbers[max(0, len(numbers)-maxRecovered):]
+}
+
+// recoverMissed fetches, one by one, open items that no listing delivered.
+func (j *job) recoverMissed(ctx context.Context, pulls, issues []int) error {
+	var steps []step
+	for _, number := range slices.Concat(pulls, issues) {
+		steps = append(steps, func(ctx context.Context) error {
+			detail, err := j.reader.Detail(ctx, j.repo.Item(number))
+			if errors.Is(err, forge.ErrNotFound) {
+				return nil
+			} else if err != nil {
+				return err
+			}
+			return j.save(ctx, StageSweep, 0, func(ctx context.Context, l *ledger) (bool, error) {
+				if detail.IsPull {
+					j.report.Pulls = append(j.report.Pulls, number)
+				} else {
+					j.report.Issues = append(j.report.Issues, number)
+				}
+				return j.putDetail(ctx, j.repo, l, detail)
+			})
+		})
+	}
+	return inTurn(ctx, steps...)
 }
 
 // versions returns when each open item was last updated.

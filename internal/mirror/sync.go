@@ -2,13 +2,10 @@ package mirror
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"sync"
 	"time"
-
-	"golang.org/x/sync/errgroup"
 
 	"gh-prgenie/internal/forge"
 )
@@ -107,8 +104,8 @@ func (j *job) save(ctx context.Context, stage Stage, count int, edit func(contex
 // then whatever history is missing. With nothing changed it makes three requests.
 //
 // What was stored before an error stays, and is in the report. After an error
-// that wraps [forge.ErrPartial] every stage has run, and the next sync asks
-// again for what was left out.
+// that wraps [forge.ErrPartial] every stage has run, and later syncs ask
+// again for the open items that were left out.
 func (m *Mirror) Sync(ctx context.Context, reader forge.Reader, repo forge.Repo, opts Options) (Report, error) {
 	j, err := m.begin(ctx, reader, repo, opts.Progress)
 	if err != nil {
@@ -152,39 +149,4 @@ func (j *job) refreshOpen(ctx context.Context, opts Options) error {
 		return err
 	}
 	return j.sweep(ctx)
-}
-
-type step func(context.Context) error
-
-// inTurn runs steps in order. A partial answer does not stop the later ones.
-func inTurn(ctx context.Context, steps ...step) (partial error) {
-	for _, run := range steps {
-		if err := run(ctx); errors.Is(err, forge.ErrPartial) {
-			partial = err
-		} else if err != nil {
-			return err
-		}
-	}
-	return partial
-}
-
-// together runs steps side by side. A partial answer does not stop the others.
-func together(ctx context.Context, steps ...step) error {
-	g, ctx := errgroup.WithContext(ctx)
-	partial := make(chan error, len(steps))
-	for _, run := range steps {
-		g.Go(func() error {
-			err := run(ctx)
-			if errors.Is(err, forge.ErrPartial) {
-				partial <- err
-				return nil
-			}
-			return err
-		})
-	}
-	if err := g.Wait(); err != nil {
-		return err
-	}
-	close(partial)
-	return <-partial
 }

@@ -42,15 +42,18 @@ func (c *Client) IssuesByNumber(ctx context.Context, repo forge.Repo, numbers []
 // Detail implements [forge.Reader].
 func (c *Client) Detail(ctx context.Context, ref forge.Ref) (forge.Detail, error) {
 	var node *itemNode
+	var head string
 	fields := "...on Issue{" + whole.issue() + "} ...on PullRequest{" + whole.pull() + "}"
-	partial := c.fetch(ctx, ref.Repo, 1, numbered(ref, fields, func(n *itemNode) []part {
+	parts := numbered(ref, fields, func(n *itemNode) []part {
 		node = n
 		return whole.rest(n)
-	})...)
+	})
+	partial := c.fetch(ctx, ref.Repo, len(parts)+1, append(parts, headPart(ref.Repo, &head))...)
 	if node == nil || failed(partial) {
 		return forge.Detail{}, cmp.Or(partial, c.notFound(ref.String()))
 	}
 	detail := node.detail()
+	detail.DefaultHead = head
 	if err := c.nameRenames(ctx, ref.Repo, detail.Pull); err != nil {
 		return forge.Detail{}, err
 	}

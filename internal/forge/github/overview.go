@@ -137,11 +137,15 @@ func teamsPart(repo forge.Repo, teams *[]string) part {
 
 // Head implements [forge.Reader]. A repository without commits has none.
 func (c *Client) Head(ctx context.Context, repo forge.Repo) (head string, err error) {
-	err = c.fetch(ctx, repo, 1, newPart(inRepo(repo, headFields), func(r repoNode) []part {
-		head = r.DefaultBranchRef.Target.Oid
-		return nil
-	}))
+	err = c.fetch(ctx, repo, 1, headPart(repo, &head))
 	return head, err
+}
+
+func headPart(repo forge.Repo, head *string) part {
+	return newPart(inRepo(repo, headFields), func(r repoNode) []part {
+		*head = r.DefaultBranchRef.Target.Oid
+		return nil
+	})
 }
 
 // CanWrite implements [forge.Reader].
