@@ -1,0 +1,139 @@
+package engine
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"sync"
+	"time"
+
+	"gh-prgenie/agents/trust"
+	"gh-prgenie/cache"
+	"gh-prgenie/internal/config"
+	"gh-prgenie/internal/forge"
+	"gh-prgenie/internal/mirror"
+	"gh-prgenie/internal/queue"
+)
+
+// rescoreAfter is how long rows stand when no fact changes. Scores also move with the clock.
+const rescoreAfter = time.Hour
+
+// board is a repository's scored rows. It is stored whole, so that a first
+// frame costs one read however many facts lie behind it.
+type board[R any] struct {
+	// Stamp identifies the facts, settings and private bands that were scored.
+	Stamp    string    `json:"stamp"`
+	ScoredAt time.Time `json:"scored_at"`
+	Rows     []R       `json:"rows"`
+}
+
+// boards keeps the boards last used in memory, by repository.
+type boards struct {
+	// scoring admits one goroutine, so that a change is scored once.
+	scoring sync.Mutex
+	pulls   shelf[queue.Row]
+	issues  shelf[queue.IssueRow]
+}
+
+// shelf holds boards of one kind in front of their table.
+type shelf[R any] struct{ sync.Map }
+
+// find returns the board with the stamp, from memory or else from the table.
+func (s *shelf[R]) find(ctx context.Context, table *cache.Table[board[R]], repo forge.Repo, stamp string) (board[R], bool, error) {
+	if kept, found := s.Load(repo.Key()); found && kept.(board[R]).Stamp == stamp {
+		return kept.(board[R]), true, nil
+	}
+	stored, _, err := table.Get(ctx, repo.Key())
+	if err != nil || stored.Stamp != stamp {
+		return board[R]{}, false, err
+	}
+	s.Store(repo.Key(), stored)
+	return stored, true, nil
+}
+
+// rows returns a repository's rows of one kind, scoring them first if the facts have moved.
+func rows[R any](ctx context.Context, e *Engine, repo forge.Repo, s *shelf[R], table *cache.Table[board[R]]) ([]R, error) {
+	in, err := e.scoringInputs(ctx, repo)
+	if err != nil {
+		return nil, err
+	}
+	if b, found, err := s.find(ctx, table, repo, in.stamp()); found || err != nil {
+		return b.Rows, err
+	}
+	if _, err := e.rescore(ctx, repo); err != nil {
+		return nil, err
+	}
+	kept, _ := s.Load(repo.Key())
+	return kept.(board[R]).Rows, nil
+}
+
+// rescore builds both boards of a repository unless they are current, and reports whether it did.
+func (e *Engine) rescore(ctx context.Context, repo forge.Repo) (bool, error) {
+	e.boards.scoring.Lock()
+	defer e.boards.scoring.Unlock()
+
+	in, err := e.scoringInputs(ctx, repo)
+	if err != nil {
+		return false, err
+	}
+	stamp, now := in.stamp(), e.now()
+	pulls, havePulls, err := e.boards.pulls.find(ctx, e.fetched.pulls, repo, stamp)
+	if err != nil {
+		return false, err
+	}
+	_, haveIssues, err := e.boards.issues.find(ctx, e.fetched.issues, repo, stamp)
+	if err != nil || (havePulls && haveIssues && now.Sub(pulls.ScoredAt) < rescoreAfter) {
+		return false, err
+	}
+
+	// The snapshot may be newer than the stamp, which only costs a second scoring.
+	snapshot, err := e.mirror.Snapshot(ctx, repo)
+	if err != nil {
+		return false, err
+	}
+	facts := queueFacts(repo, snapshot, in.Settings, now)
+	facts.Overrides = in.Bands
+	pulls = board[queue.Row]{Stamp: stamp, ScoredAt: now, Rows: queue.Build(facts)}
+	issues := board[queue.IssueRow]{Stamp: stamp, ScoredAt: now, Rows: queue.BuildIssues(facts)}
+	e.boards.pulls.Store(repo.Key(), pulls)
+	e.boards.issues.Store(repo.Key(), issues)
+	if err := e.fetched.pulls.Put(ctx, repo.Key(), pulls); err != nil {
+		return false, err
+	}
+	return true, e.fetched.issues.Put(ctx, repo.Key(), issues)
+}
+
+// scoringInputs is everything that a board depends on besides the clock.
+type scoringInputs struct {
+	Revision uint64
+	Settings config.Settings
+	Bands    map[string]trust.Level
+}
+
+func (e *Engine) scoringInputs(ctx context.Context, repo forge.Repo) (scoringInputs, error) {
+	state, err := e.mirror.State(ctx, repo)
+	if err != nil {
+		return scoringInputs{}, err
+	}
+	policy, err := e.policies.Cached(ctx, repo)
+	if err != nil {
+		return scoringInputs{}, err
+	}
+	bands, _, err := e.personal.bands.Get(ctx, repo.Key())
+	return scoringInputs{Revision: state.Revision, Settings: policy.Settings, Bands: bands}, err
+}
+
+func (in scoringInputs) stamp() string {
+	encoded, _ := json.Marshal(in) // Plain data, which cannot fail.
+	return fmt.Sprintf("%x", sha256.Sum256(encoded))
+}
+
+func queueFacts(repo forge.Repo, s mirror.Snapshot, settings config.Settings, now time.Time) queue.Facts {
+	return queue.Facts{
+		Repo: repo, Overview: s.Overview, Maintainers: s.Maintainers,
+		Pulls: s.Pulls, Issues: s.Issues, History: s.History, Commits: s.Commits,
+		CodeOwners: s.CodeOwners, Vouched: s.Vouched, Loaded: s.Loaded,
+		Settings: settings, Now: now,
+	}
+}
