@@ -39,7 +39,7 @@ func (e *Engine) Snooze(ctx context.Context, ref forge.Ref, until time.Time) err
 		return fmt.Errorf("cannot snooze until %s, which has passed: give a later time", until.Format(time.DateTime))
 	}
 	return e.mark(ctx, ref, func(marks *queue.Marks, row queue.Row) {
-		marks.Snoozes[ref.Key()] = queue.Snooze{At: e.now(), Until: until, HeadSHA: row.HeadSHA}
+		marks.Snoozes[ref.Key()] = queue.Snooze{Seen: row.ActiveAt, Until: until, HeadSHA: row.HeadSHA}
 	})
 }
 

@@ -13,8 +13,9 @@ import (
 
 // Snooze puts a pull request aside.
 type Snooze struct {
-	// At is when it was snoozed.
-	At time.Time `json:"at"`
+	// Seen is the row's ActiveAt when it was snoozed. It is by the forge's clock,
+	// so that activity which had not been synced yet still wakes the row.
+	Seen time.Time `json:"seen"`
 	// Until is when it wakes. If zero, it wakes at someone else's next activity.
 	Until time.Time `json:"until,omitzero"`
 	// HeadSHA, if set, is the head at the time. It gives away a push of commits with older dates.
@@ -25,7 +26,7 @@ func (s Snooze) holds(row *Row, now time.Time) bool {
 	if !s.Until.IsZero() {
 		return now.Before(s.Until)
 	}
-	return !row.ActiveAt.After(s.At) && (s.HeadSHA == "" || s.HeadSHA == row.HeadSHA)
+	return !row.ActiveAt.After(s.Seen) && (s.HeadSHA == "" || s.HeadSHA == row.HeadSHA)
 }
 
 // Marks are the person's own notes on pull requests, by [forge.Ref.Key].

@@ -41,11 +41,11 @@ func TestMarks(t *testing.T) {
 		snooze Snooze
 		want   Turn
 	}{
-		"until tomorrow, despite activity": {Snooze{At: sample.Ago(6), Until: sample.Ago(-1)}, Snoozed},
-		"until now":                        {Snooze{At: sample.Ago(3), Until: sample.Now()}, Waiting},
-		"only I and a bot were active":     {Snooze{At: sample.Ago(3), HeadSHA: "b"}, Snoozed},
-		"the author was active":            {Snooze{At: sample.Ago(6)}, Waiting},
-		"the head moved":                   {Snooze{At: sample.Ago(3), HeadSHA: "a"}, Waiting},
+		"until tomorrow, despite activity": {Snooze{Seen: sample.Ago(6), Until: sample.Ago(-1)}, Snoozed},
+		"until now":                        {Snooze{Seen: sample.Ago(3), Until: sample.Now()}, Waiting},
+		"only I and a bot were active":     {Snooze{Seen: sample.Ago(3), HeadSHA: "b"}, Snoozed},
+		"the author was active":            {Snooze{Seen: sample.Ago(6)}, Waiting},
+		"the head moved":                   {Snooze{Seen: sample.Ago(3), HeadSHA: "a"}, Waiting},
 	} {
 		got := Arrange(rows, Marks{Snoozes: map[string]Snooze{key: tt.snooze}}, sample.Now())
 		if got[0].Turn != tt.want || (got[0].Snooze != nil) != (tt.want == Snoozed) {
