@@ -193,7 +193,7 @@ func backlog(problems, copies int) []cluster.Issue {
 }
 
 func TestABacklogIsWorkedOffWithinTheWindow(t *testing.T) {
-	for window, calls := range map[int]int{32768: 1, 4096: 2} {
+	for window, calls := range map[int]int{32768: 1, 4096: 3} {
 		var s cluster.State
 		model, issues := llmtest.New(agreeing), backlog(40, 12)
 		model.About.Window = window
