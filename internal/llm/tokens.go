@@ -43,7 +43,7 @@ func kindOf(b byte) byteKind {
 	switch {
 	case b >= 'a' && b <= 'z':
 		return lower
-	case b == ' ':
+	case b == ' ' || b == '\t':
 		return space
 	case b >= 'A' && b <= 'Z':
 		return upper
