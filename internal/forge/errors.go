@@ -20,6 +20,9 @@ var (
 	ErrUncertain = errors.New("the answer to a write was lost")
 )
 
+// Failed reports whether err leaves nothing to use: it is neither nil nor a partial answer.
+func Failed(err error) bool { return err != nil && !errors.Is(err, ErrPartial) }
+
 // RateLimitError reports that the forge takes no more requests for now.
 type RateLimitError struct {
 	Reset time.Time

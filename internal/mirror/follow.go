@@ -87,7 +87,7 @@ func (f feed[T]) follow(ctx context.Context) error {
 
 // finish stores the cursor after a listing that ended with err, advanced if it may be.
 func (f feed[T]) finish(ctx context.Context, c *cursor, err error, advance func()) error {
-	if failed(err) {
+	if forge.Failed(err) {
 		return err
 	}
 	if c.Partial++; err == nil || c.Partial > maxPartial {

@@ -110,7 +110,7 @@ func (j *job) loadClosedIssues(ctx context.Context) error {
 // settle makes a ledger entry for a listing, unless that failed. These listings
 // are samples, so one with a gap is not worth repeating.
 func (j *job) settle(ctx context.Context, err error, entry func(*ledger)) error {
-	if failed(err) {
+	if forge.Failed(err) {
 		return err
 	}
 	return cmp.Or(j.mark(ctx, j.repo, entry), err)

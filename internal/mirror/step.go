@@ -43,6 +43,3 @@ func together(ctx context.Context, steps ...step) error {
 	close(partial)
 	return <-partial
 }
-
-// failed reports whether err is worse than a partial answer.
-func failed(err error) bool { return err != nil && !errors.Is(err, forge.ErrPartial) }

@@ -20,7 +20,7 @@ func (j *job) sweep(ctx context.Context) error {
 		return err
 	}
 	found, partial := j.reader.Sweep(ctx, j.repo)
-	if failed(partial) {
+	if forge.Failed(partial) {
 		return partial
 	}
 	err := j.save(ctx, StageSweep, len(found.Health)+len(found.Reactions), func(ctx context.Context, l *ledger) (bool, error) {

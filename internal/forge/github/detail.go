@@ -49,7 +49,7 @@ func (c *Client) Detail(ctx context.Context, ref forge.Ref) (forge.Detail, error
 		return whole.rest(n)
 	})
 	partial := c.fetch(ctx, ref.Repo, len(parts)+1, append(parts, headPart(ref.Repo, &head))...)
-	if node == nil || failed(partial) {
+	if node == nil || forge.Failed(partial) {
 		return forge.Detail{}, cmp.Or(partial, c.notFound(ref.String()))
 	}
 	detail := node.detail()

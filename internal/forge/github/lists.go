@@ -83,7 +83,7 @@ func (c *Client) Sweep(ctx context.Context, repo forge.Repo) (forge.Sweep, error
 		})
 	}
 	partial := each("pullRequests", healthFields(), func(n *itemNode) { sweep.Health[n.Number] = n.health() })
-	if failed(partial) {
+	if forge.Failed(partial) {
 		return forge.Sweep{}, partial
 	}
 	err := each("issues", reactionFields, func(n *itemNode) { sweep.Reactions[n.Number] = n.Reactions.TotalCount })
@@ -102,7 +102,7 @@ func (c *Client) walk(ctx context.Context, repo forge.Repo, w walk, yield func([
 			size /= 2
 			w.size = max(size, min(w.size/2, firstPage))
 			continue
-		} else if failed(err) {
+		} else if forge.Failed(err) {
 			return err
 		}
 		all := page.entries()
@@ -112,7 +112,7 @@ func (c *Client) walk(ctx context.Context, repo forge.Repo, w walk, yield func([
 			rest = append(rest, w.rest(n)...)
 		}
 		errRest := c.fetch(ctx, repo, followUpBatch, rest...)
-		if failed(errRest) {
+		if forge.Failed(errRest) {
 			return errRest
 		}
 		if len(nodes) > 0 {

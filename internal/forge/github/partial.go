@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -111,6 +110,3 @@ func dropEntry(tree any, path []any) bool {
 	}
 	return false
 }
-
-// failed reports whether err leaves nothing to deliver.
-func failed(err error) bool { return err != nil && !errors.Is(err, forge.ErrPartial) }

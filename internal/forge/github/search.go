@@ -45,7 +45,7 @@ func (c *Client) PullsBy(ctx context.Context, repo forge.Repo, logins []string, 
 		}
 	}
 	err := c.fetch(ctx, repo, authorBatch, parts...)
-	if failed(err) {
+	if forge.Failed(err) {
 		return nil, err
 	}
 	return convert(nodes, (*itemNode).pull), err

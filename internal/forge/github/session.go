@@ -20,6 +20,8 @@ const (
 	writeBurst = 10
 	// reserveShare is the part of a limit that background reads leave alone: one in five.
 	reserveShare = 5
+	// pointsInFlight is what a few heavy queries, sent side by side, can cost.
+	pointsInFlight = 250
 )
 
 // session is one identity, with the limits that GitHub keeps for it.
@@ -67,7 +69,11 @@ func (s *session) admit(ctx context.Context, r resource) error {
 	if now.Before(s.pausedUntil) {
 		return &forge.RateLimitError{Reset: s.pausedUntil}
 	}
-	if forge.IsBackground(ctx) && now.Before(q.reset) && q.remaining <= q.limit/reserveShare {
+	reserve := q.limit / reserveShare
+	if r == graphQLResource {
+		reserve += pointsInFlight
+	}
+	if forge.IsBackground(ctx) && now.Before(q.reset) && q.remaining <= reserve {
 		return &forge.RateLimitError{Reset: q.reset, Reserved: q.remaining > 0}
 	}
 	return nil
