@@ -94,7 +94,7 @@ func (c *Client) Commits(ctx context.Context, repo forge.Repo, paths []string, s
 			page := r.DefaultBranchRef.Target.History
 			for _, n := range page.entries() {
 				commit := n.commit()
-				commit.Paths = append(bySHA[n.Oid].Paths, path)
+				commit.Paths = slices.Concat(bySHA[n.Oid].Paths, []string{path})
 				bySHA[n.Oid] = commit
 			}
 			if !page.PageInfo.HasNextPage || left <= maxPage {
