@@ -66,7 +66,7 @@ func realModel(t *testing.T) llm.Model {
 	if url == "" {
 		t.Fatal("TEST_MODEL_URL is not set: run make test-model")
 	}
-	return logged{llm.New(llm.Options{BaseURL: url, Timeout: 20 * time.Minute, Temperature: new(0.0)}), t}
+	return logged{llm.New(llm.Options{BaseURL: url, Model: os.Getenv("TEST_MODEL"), Timeout: 20 * time.Minute, Temperature: new(0.0)}), t}
 }
 
 func sampleBrief(t *testing.T, model llm.Model) *brief.Brief {
