@@ -18,6 +18,7 @@ import (
 	"gh-prgenie/internal/forge"
 	"gh-prgenie/internal/forge/demo"
 	"gh-prgenie/internal/llm"
+	demomodel "gh-prgenie/internal/llm/demo"
 	"gh-prgenie/internal/mirror"
 	"gh-prgenie/internal/policy"
 	"gh-prgenie/nemoclaw"
@@ -103,6 +104,9 @@ func openStore(env config.Env, opts cache.Options) (*cache.Store, error) {
 }
 
 func newModel(env config.Env) llm.Model {
+	if env.MockModel {
+		return demomodel.New()
+	}
 	m := env.Model
 	return llm.New(llm.Options{
 		BaseURL: m.BaseURL, APIKey: env.ModelAPIKey, Provider: m.Provider,
