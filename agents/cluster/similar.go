@@ -12,6 +12,9 @@ const (
 	// unseen pads the count of issues. Among a handful, the words that duplicates
 	// share would otherwise look too common to matter.
 	unseen = 20
+	// lonely discounts a term that only one issue has. It is the rarest kind, yet
+	// can match nothing, and would drown the terms that can.
+	lonely = 0.5
 )
 
 // vector is an issue's terms by TF-IDF, scaled so that a dot product is a cosine.
@@ -48,6 +51,9 @@ func vectors(issues []Issue) map[int]vector {
 	for number, v := range all {
 		for i, w := range v {
 			v[i].weight = math.Sqrt(w.weight) * math.Log(1+float64(len(issues)+unseen)/float64(spread[w.term]+1))
+			if spread[w.term] == 1 {
+				v[i].weight *= lonely
+			}
 		}
 		all[number] = v.strongest()
 	}

@@ -19,13 +19,13 @@ func (s samples) structured(req llm.Request) fields {
 	return s.about(req)
 }
 
-// clusters confirms every group as it was shown.
+// clusters confirms, of each group, the issues that share its first theme.
 func (s samples) clusters(prompt string) fields {
 	clusters := []fields{}
 	for group := range strings.SplitSeq(prompt, "\n\n") {
 		for _, theme := range s.Themes {
-			if strings.Contains(strings.ToLower(group), theme.Words) {
-				clusters = append(clusters, fields{"name": theme.Name, "issues": leading("#%d", group)})
+			if numbers := leading("#%d", group, theme.Words); len(numbers) > 0 {
+				clusters = append(clusters, fields{"name": theme.Name, "issues": numbers})
 				break
 			}
 		}
@@ -36,18 +36,19 @@ func (s samples) clusters(prompt string) fields {
 // scores keeps every finding, the earlier ones with the higher scores.
 func scores(prompt string) fields {
 	all := []fields{}
-	for _, number := range leading("%d.", prompt) {
+	for _, number := range leading("%d.", prompt, "") {
 		all = append(all, fields{"finding": number, "score": max(10-number, 6), "reason": "The diff shows it."})
 	}
 	return fields{"scores": all}
 }
 
-// leading returns the numbers that open a text's lines in the given format.
-func leading(format, text string) []int {
+// leading returns the numbers that open, in the given format, those of a text's
+// lines that have the words.
+func leading(format, text, words string) []int {
 	var numbers []int
 	for line := range strings.Lines(text) {
 		var number int
-		if _, err := fmt.Sscanf(line, format, &number); err == nil {
+		if _, err := fmt.Sscanf(line, format, &number); err == nil && strings.Contains(strings.ToLower(line), words) {
 			numbers = append(numbers, number)
 		}
 	}

@@ -24,7 +24,7 @@ persona:
     - Thanks, this reads well
   tolerance: {missing_tests: low, style_issues: high, performance: medium, docs: medium}
 
-# A group of issues gets the name of the first theme whose words it has.
+# Issues belong together if they have a theme's words. The first theme that fits a group wins.
 themes:
   - {words: upload, name: Uploads time out}
   - {words: csv export, name: The CSV export does not suit spreadsheets}
