@@ -56,6 +56,9 @@ type Brief struct {
 type packing struct {
 	parts    []Part
 	coverage diff.Coverage
+	// head is the text above the diff in every part, and budget the tokens below it.
+	head   string
+	budget int
 	// halvings counts the times that a server found the parts too large.
 	halvings int
 }
@@ -75,6 +78,13 @@ func New(facts Facts, window int) *Brief {
 	}
 	b.digest = sum.Sum(nil)
 	return b
+}
+
+// With returns a new brief of the same facts after a change to them.
+func (b *Brief) With(change func(*Facts)) *Brief {
+	facts := b.Facts
+	change(&facts)
+	return New(facts, b.window)
 }
 
 // Parts returns the parts of the brief. There is at least one.
@@ -99,8 +109,9 @@ func (b *Brief) pack(halvings int) *packing {
 	head := b.Knowledge.text(b.Facts, room) + b.pullText(room) + b.issuesText(room/8)
 	listRoom := min(room/12, 2*listLineTokens+listLineTokens*len(b.Files), 1500)
 	context := b.Settings.Context
+	budget := room - llm.Tokens(head) - listRoom - frameTokens
 	packed := diff.Pack(b.Files, diff.Options{
-		Budget:    room - llm.Tokens(head) - listRoom - frameTokens,
+		Budget:    budget,
 		Parts:     max(b.Settings.Model.MaxCalls, 1),
 		Tokens:    llm.Tokens,
 		Ignored:   ignored(b.Settings),
@@ -108,17 +119,16 @@ func (b *Brief) pack(halvings int) *packing {
 		Contents:  b.Contents,
 		Widening:  diff.Widening{Before: context.LinesBefore, After: context.LinesAfter, Enclosing: context.Enclosing},
 	})
-	p := &packing{coverage: packed.Coverage, halvings: halvings}
+	p := &packing{coverage: packed.Coverage, head: head + b.listText(packed, listRoom), budget: budget, halvings: halvings}
 	if unlisted := b.Pull.ChangedFiles - len(b.Files); unlisted > 0 && !b.Incremental {
 		p.coverage.Files, p.coverage.Unlisted = b.Pull.ChangedFiles, unlisted
 	}
-	head += b.listText(packed, listRoom)
 	if len(packed.Parts) == 0 {
 		packed.Parts = []string{"(no file can be shown)"}
 	}
 	for i, text := range packed.Parts {
 		part := Part{Index: i, Count: len(packed.Parts), brief: b}
-		part.shared = head + Fence(b.diffTitle(part), text)
+		part.shared = p.head + Fence(b.diffTitle(part), text)
 		p.parts = append(p.parts, part)
 	}
 	return p

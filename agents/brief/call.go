@@ -3,6 +3,7 @@ package brief
 import (
 	"context"
 	"errors"
+	"fmt"
 	"strings"
 
 	"golang.org/x/sync/errgroup"
@@ -33,6 +34,8 @@ type Task struct {
 type Part struct {
 	// Index counts from 0 up to Count.
 	Index, Count int
+	// Notes reports that the part holds notes on the whole diff in place of code: see [Combine].
+	Notes bool
 
 	brief  *Brief
 	shared string
@@ -100,4 +103,24 @@ func Map[T any](ctx context.Context, b *Brief, do func(context.Context, Part) (T
 		}
 		b.packing.CompareAndSwap(p, b.pack(p.halvings+1))
 	}
+}
+
+// Combine is [Map] for a task that needs one answer. Where there are several
+// parts, do runs once more, on a part that holds a note on each of their
+// results. It returns that last result, and those of the parts.
+func Combine[T any](ctx context.Context, b *Brief, do func(context.Context, Part) (T, error), note func(T) string) (whole T, parts []T, err error) {
+	if parts, err = Map(ctx, b, do); err != nil {
+		return whole, nil, err
+	}
+	if len(parts) == 1 {
+		return parts[0], parts, nil
+	}
+	p := b.packing.Load()
+	var notes strings.Builder
+	for i, result := range parts {
+		notes.WriteString(Shorten(fmt.Sprintf("Part %d: %s", i+1, note(result)), p.budget/len(parts)-1) + "\n")
+	}
+	shared := p.head + Fence("Your notes on each part of the diff, to combine into one answer", notes.String())
+	whole, err = do(ctx, Part{Count: 1, Notes: true, brief: b, shared: shared})
+	return whole, parts, err
 }

@@ -66,7 +66,7 @@ type Dropped struct {
 // Place looks for a claim's code in the diff. The suggestion survives only if
 // the code that it means to replace is exactly what the anchor holds.
 func Place(files []diff.File, c Claim) Finding {
-	f := Finding{Path: resolve(files, c.Path), Quote: trimCode(c.Quote), Severity: c.Severity, Body: strings.TrimSpace(c.Body)}
+	f := Finding{Path: Resolve(files, c.Path), Quote: trimCode(c.Quote), Severity: c.Severity, Body: strings.TrimSpace(c.Body)}
 	if f.Severity = Severity(strings.ToLower(string(f.Severity))); f.Severity.Rank() < 0 {
 		f.Severity = Minor
 	}
@@ -82,8 +82,8 @@ func Place(files []diff.File, c Claim) Finding {
 	return f
 }
 
-// resolve returns the changed file that a model means, if only one can be meant.
-func resolve(files []diff.File, name string) string {
+// Resolve returns the changed file that a model means, if only one can be meant.
+func Resolve(files []diff.File, name string) string {
 	name = strings.Trim(name, " `\"")
 	var near []string
 	for _, f := range files {

@@ -3,6 +3,7 @@ package finding
 import (
 	"context"
 	_ "embed"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -40,12 +41,23 @@ func (r reflection) Validate() error {
 	return nil
 }
 
+// Checked is the outcome of a second look.
+type Checked struct {
+	Kept    []Finding
+	Dropped []Dropped
+	// Failed reports that the model gave no usable answer, so all were kept.
+	Failed bool
+}
+
+// UncheckedNote tells a post's readers of [Checked.Failed].
+const UncheckedNote = "The second check of the findings failed, so some may be weak."
+
 // Reflect has the model score the findings that it made in a part, on the same
 // prefix, and drops those below the threshold or at 0. One that the model passes
 // over is kept, unscored. With no findings it makes no call.
-func Reflect(ctx context.Context, model llm.Model, part brief.Part, agent string, findings []Finding, threshold int) ([]Finding, []Dropped, error) {
+func Reflect(ctx context.Context, model llm.Model, part brief.Part, agent string, findings []Finding, threshold int) (Checked, error) {
 	if len(findings) == 0 {
-		return nil, nil, nil
+		return Checked{}, nil
 	}
 	task := brief.Task{Agent: agent, Class: llm.ClassFinal, Text: reflectPrompt, MaxTokens: 256 + 80*len(findings)}
 	share := min(part.Room(task)/len(findings)-1, maxFindingTokens)
@@ -59,22 +71,24 @@ func Reflect(ctx context.Context, model llm.Model, part brief.Part, agent string
 	}
 	task.Data = list.String()
 	answer, err := llm.Ask[reflection](ctx, model, part.Request(task), "submit_scores")
+	if errors.Is(err, llm.ErrInvalid) || errors.Is(err, llm.ErrTruncated) {
+		return Checked{Kept: findings, Failed: true}, nil
+	}
 	if err != nil {
-		return nil, nil, fmt.Errorf("check the findings: %w", err)
+		return Checked{}, fmt.Errorf("check the findings: %w", err)
 	}
 
-	var kept []Finding
-	var dropped []Dropped
+	var c Checked
 	for i, f := range findings {
 		at := slices.IndexFunc(answer.Scores, func(s score) bool { return s.Finding == i+1 })
 		if at >= 0 {
 			f.Score, f.ScoreReason = answer.Scores[at].Score, strings.TrimSpace(answer.Scores[at].Reason)
 		}
 		if at >= 0 && f.Score < max(threshold, 1) {
-			dropped = append(dropped, Dropped{f, strings.TrimSpace(fmt.Sprintf("weak: scored %d of %d. %s", f.Score, maxScore, f.ScoreReason))})
+			c.Dropped = append(c.Dropped, Dropped{f, strings.TrimSpace(fmt.Sprintf("weak: scored %d of %d. %s", f.Score, maxScore, f.ScoreReason))})
 		} else {
-			kept = append(kept, f)
+			c.Kept = append(c.Kept, f)
 		}
 	}
-	return kept, dropped, nil
+	return c, nil
 }

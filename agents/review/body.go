@@ -53,7 +53,7 @@ func Body(r Result, settings config.Settings) string {
 	body.WriteString(finding.Section("Linked issues", "- ", requirement.Bullets(r.Requirements)))
 	body.WriteString(r.Coverage.Markdown())
 	if r.Unchecked {
-		body.WriteString(" The second check of the findings failed, so some may be weak.")
+		body.WriteString(" " + finding.UncheckedNote)
 	}
 	return body.String()
 }

@@ -119,16 +119,9 @@ func reviewPart(ctx context.Context, model llm.Model, b *brief.Brief, part brief
 	if !b.Settings.Review.SelfReflection {
 		return r, nil
 	}
-	kept, weak, err := finding.Reflect(ctx, model, part, agent, r.Findings, b.Settings.Review.ReflectionThreshold)
-	switch {
-	case errors.Is(err, llm.ErrInvalid), errors.Is(err, llm.ErrTruncated):
-		r.Unchecked = true
-	case err != nil:
-		return Result{}, err
-	default:
-		r.Findings, r.Dropped = kept, append(r.Dropped, weak...)
-	}
-	return r, nil
+	checked, err := finding.Reflect(ctx, model, part, agent, r.Findings, b.Settings.Review.ReflectionThreshold)
+	r.Findings, r.Dropped, r.Unchecked = checked.Kept, append(r.Dropped, checked.Dropped...), checked.Failed
+	return r, err
 }
 
 // request asks for no more findings than the answer has room for.

@@ -2,6 +2,7 @@ package diff
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -38,6 +39,17 @@ func Quote(files []File, a forge.Anchor) (string, bool) {
 		return strings.Join(texts, "\n"), true
 	}
 	return "", false
+}
+
+// Place names an anchor as "path", "path:7" or "path:5-7".
+func Place(a forge.Anchor) string {
+	switch {
+	case a.Line <= 0:
+		return a.Path
+	case a.StartLine > 0 && a.StartLine < a.Line:
+		return fmt.Sprintf("%s:%d-%d", a.Path, a.StartLine, a.Line)
+	}
+	return fmt.Sprintf("%s:%d", a.Path, a.Line)
 }
 
 // Locate finds quoted code in the diff of one file and returns a valid anchor.

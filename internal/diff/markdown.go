@@ -30,6 +30,32 @@ func Block(language, text string) string {
 	return ticks + language + "\n" + text + ticks
 }
 
+// Replacement returns a fenced diff block in which code gives way to other code.
+func Replacement(code, other string) string {
+	var lines strings.Builder
+	for line := range strings.Lines(code) {
+		lines.WriteString("-" + strings.TrimSuffix(line, "\n") + "\n")
+	}
+	for line := range strings.Lines(other) {
+		lines.WriteString("+" + line)
+	}
+	return Block("diff", lines.String())
+}
+
+// Row returns one line of a Markdown table, whose cells no text can leave.
+func Row(cells ...string) string {
+	row := "|"
+	for _, cell := range cells {
+		row += " " + strings.ReplaceAll(strings.Join(strings.Fields(cell), " "), "|", `\|`) + " |"
+	}
+	return row + "\n"
+}
+
+// Details returns Markdown folded away under a summary, which is HTML.
+func Details(summary, text string) string {
+	return "<details><summary>" + summary + "</summary>\n\n" + strings.TrimSuffix(text, "\n") + "\n\n</details>"
+}
+
 // ticksFor returns a run of backticks longer than any in text.
 func ticksFor(text string, atLeast int) string {
 	run := 0

@@ -2,7 +2,9 @@ package engine
 
 import (
 	"gh-prgenie/agents/demand"
+	"gh-prgenie/agents/describe"
 	"gh-prgenie/agents/finding"
+	"gh-prgenie/agents/improve"
 	"gh-prgenie/agents/review"
 	"gh-prgenie/agents/reviewers"
 	"gh-prgenie/agents/risk"
@@ -109,6 +111,8 @@ type Result struct {
 	Demand    *demand.Result         `json:"demand,omitempty"`
 	Triage    *triage.Result         `json:"triage,omitempty"`
 	Review    *review.Result         `json:"review,omitempty"`
+	Describe  *describe.Result       `json:"describe,omitempty"`
+	Improve   *improve.Result        `json:"improve,omitempty"`
 	// Answer is the model's own text for [Ask].
 	Answer string `json:"answer,omitempty"`
 }

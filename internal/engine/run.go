@@ -63,9 +63,13 @@ func (e *Engine) Run(ctx context.Context, job Job) (Result, error) {
 // tools returns what each tool does. One that fails may still return the posts that needed no model.
 func (r *run) tools() map[Tool]func(context.Context) ([]nemoclaw.Post, error) {
 	return map[Tool]func(context.Context) ([]nemoclaw.Post, error){
-		Triage: r.triage,
-		Review: r.review,
-		Demand: r.demand,
+		Triage:    r.triage,
+		Review:    r.review,
+		Describe:  r.describe,
+		Improve:   r.improve,
+		Ask:       r.ask,
+		Changelog: r.changelog,
+		Demand:    r.demand,
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"time"
 
+	"gh-prgenie/agents/brief"
 	"gh-prgenie/agents/reviewers"
 	"gh-prgenie/agents/triage"
 	"gh-prgenie/agents/trust"
@@ -11,12 +12,7 @@ import (
 	"gh-prgenie/nemoclaw"
 )
 
-// storedTriage is the model's last triage of a pull request, and the question that it answers.
-type storedTriage struct {
-	Question string        `json:"question"`
-	HeadSHA  string        `json:"head_sha"`
-	Result   triage.Result `json:"result"`
-}
+type storedTriage = answered[triage.Result]
 
 // triage scores the pull request, has the model read it, and proposes one
 // comment, the labels and a check. Without a model, the labels remain.
@@ -33,7 +29,9 @@ func (r *run) triage(ctx context.Context) ([]nemoclaw.Post, error) {
 	if settings.Trust.AutoLabel {
 		labels = append(labels, in.Trust.Label())
 	}
-	result, err := r.askTriage(ctx, in)
+	result, err := consult(ctx, r, r.fetched.triages,
+		func(b *brief.Brief) string { return triage.Hash(b, in) },
+		func(b *brief.Brief) (triage.Result, error) { return triage.Run(ctx, r.model, b, in) })
 	if err != nil {
 		return labelPost(labels...), err
 	}
@@ -86,32 +84,4 @@ func (r *run) score(ctx context.Context) (queue.Scores, error) {
 		return queue.Scores{}, err
 	}
 	return queue.NewScorer(facts).Score(snapshot.WithoutOwn(r.detail.Pull)), nil
-}
-
-// askTriage asks the model, unless it has answered this very question before.
-func (r *run) askTriage(ctx context.Context, in triage.Input) (triage.Result, error) {
-	defer r.step(string(Triage))()
-	b, model, err := r.brief(ctx)
-	if err != nil {
-		return triage.Result{}, err
-	}
-	// Whoever comes second, in this process or another, finds the first one's answer.
-	unlock, err := r.store.Lock(ctx, "triage/"+r.Ref.Key())
-	if err != nil {
-		return triage.Result{}, err
-	}
-	defer unlock()
-
-	question := model.Name + "/" + triage.Hash(b, in)
-	stored, _, err := r.fetched.triages.Get(ctx, r.Ref.Key())
-	if err != nil {
-		return triage.Result{}, err
-	}
-	if stored.Question != question {
-		if stored.Result, err = triage.Run(ctx, r.model, b, in); err != nil {
-			return triage.Result{}, err
-		}
-	}
-	stored.Question, stored.HeadSHA = question, r.detail.Pull.HeadSHA
-	return stored.Result, r.fetched.triages.Put(ctx, r.Ref.Key(), stored)
 }

@@ -1,0 +1,45 @@
+package engine
+
+import (
+	"context"
+	"slices"
+
+	"gh-prgenie/agents/brief"
+	"gh-prgenie/agents/describe"
+	"gh-prgenie/internal/marker"
+	"gh-prgenie/nemoclaw"
+)
+
+// describe proposes a description, in the pull request's body or as a comment, and its labels.
+func (r *run) describe(ctx context.Context) ([]nemoclaw.Post, error) {
+	settings := r.policy.Settings.Describe
+	asComment := settings.AsComment || r.Local != nil
+	slotsOnly, slots := settings.Markers && !asComment, marker.Slots(r.detail.Pull.Body)
+	if slotsOnly && len(slots) == 0 {
+		r.note("describe.markers is on and the description has no marker, such as prgenie:summary, so it is left alone.")
+		return nil, nil
+	}
+	result, err := consult(ctx, r, answersOf[describe.Result](r), describe.Hash,
+		func(b *brief.Brief) (describe.Result, error) { return describe.Run(ctx, r.model, b) })
+	if err != nil {
+		return nil, err
+	}
+	r.result.Describe, r.result.Coverage = &result, result.Coverage
+	labels := labelPost(slices.Clone(result.Labels)...)
+	if asComment {
+		text := r.withFooter(describe.Comment(result, settings), "describe")
+		return append([]nemoclaw.Post{{Kind: nemoclaw.KindComment, Text: text}}, labels...), nil
+	}
+
+	sections := describe.Sections(result, settings)
+	if slotsOnly {
+		sections = slices.DeleteFunc(sections, func(s marker.Section) bool { return !slices.Contains(slots, s.Name) })
+	}
+	if last := len(sections) - 1; last >= 0 {
+		sections[last].Text = r.withFooter(sections[last].Text, "describe")
+	}
+	return append([]nemoclaw.Post{{
+		Kind: nemoclaw.KindDescription, Payload: nemoclaw.Payload{Title: result.Title},
+		Description: nemoclaw.Description{Sections: sections, SlotsOnly: slotsOnly},
+	}}, labels...), nil
+}
