@@ -6,11 +6,9 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
-
-	textdiff "github.com/rogpeppe/go-internal/diff"
 
 	"gh-prgenie/internal/forge"
+	"gh-prgenie/internal/forge/compare"
 )
 
 // Files maps paths to their new text, or to [Removed].
@@ -92,51 +90,7 @@ func mergeBase(a, b *commit) *commit {
 	return b
 }
 
-// patches returns the diff of two commits. A file that moved unchanged is a rename.
-func patches(base, head *commit) []forge.Patch {
-	changes := head.changesSince(base)
-	paths := slices.Sorted(maps.Keys(changes))
-	var all []forge.Patch
-	for _, path := range paths {
-		if changes[path] != Removed {
-			all = append(all, patch(path, base.tree, head.tree))
-		}
-	}
-	for _, path := range paths {
-		if changes[path] != Removed {
-			continue
-		}
-		moved := slices.IndexFunc(all, func(p forge.Patch) bool { return p.Status == forge.Added && changes[p.Path] == base.tree[path] })
-		if moved < 0 {
-			all = append(all, patch(path, base.tree, head.tree))
-			continue
-		}
-		all[moved] = forge.Patch{FileChange: forge.FileChange{Path: all[moved].Path, OldPath: path, Status: forge.Renamed}}
-	}
-	slices.SortFunc(all, func(a, b forge.Patch) int { return strings.Compare(a.Path, b.Path) })
-	return all
-}
-
-func patch(path string, base, head Files) forge.Patch {
-	p := forge.Patch{FileChange: forge.FileChange{Path: path, Status: forge.Modified}}
-	before, existed := base[path]
-	after, exists := head[path]
-	switch {
-	case !existed:
-		p.Status = forge.Added
-	case !exists:
-		p.Status = forge.Deleted
-	}
-	if p.Binary = isBinary(before) || isBinary(after); p.Binary {
-		return p
-	}
-	if _, hunks, ok := strings.Cut(string(textdiff.Diff("a", []byte(before), "b", []byte(after))), "+++ b\n"); ok {
-		p.Text, p.Additions, p.Deletions = hunks, strings.Count(hunks, "\n+"), strings.Count(hunks, "\n-")
-	}
-	return p
-}
-
-func isBinary(text string) bool { return strings.Contains(text, "\x00") }
+func patches(base, head *commit) []forge.Patch { return compare.Trees(base.tree, head.tree) }
 
 // hash looks like the name of a git object.
 func hash(text string) string { return fmt.Sprintf("%x", sha256.Sum256([]byte(text)))[:40] }

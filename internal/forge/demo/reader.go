@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"gh-prgenie/internal/forge"
+	"gh-prgenie/internal/forge/compare"
 )
 
 const pageSize = 50
@@ -188,7 +189,7 @@ func (f *Forge) Files(ctx context.Context, repo forge.Repo, rev string, paths []
 		}
 		files := map[string]forge.File{}
 		for _, path := range paths {
-			if text, ok := c.tree[path]; ok && isBinary(text) {
+			if text, ok := c.tree[path]; ok && compare.IsBinary(text) {
 				files[path] = forge.File{BlobSHA: hash(text), Unreadable: true}
 			} else if ok {
 				files[path] = forge.File{Text: text, BlobSHA: hash(text)}

@@ -1,0 +1,112 @@
+// Package gitea reads from and writes to Gitea and Forgejo, through Gitea's SDK.
+//
+// The API cannot batch, so each item that changed costs a few requests, which
+// are made concurrently. An item that did not change costs none.
+package gitea
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"strings"
+
+	sdk "code.gitea.io/sdk/gitea"
+
+	"gh-prgenie/internal/forge"
+	"gh-prgenie/internal/forge/allow"
+)
+
+const apiPath = "/api/v1"
+
+// Options adjust a [Client]. The zero value works.
+type Options struct {
+	// Transport replaces [http.DefaultTransport].
+	Transport http.RoundTripper
+}
+
+// Client is the [forge.Reader] and [forge.Writer] of one Gitea or Forgejo.
+type Client struct {
+	base *url.URL
+	web  *http.Client
+}
+
+var (
+	_ forge.Reader = (*Client)(nil)
+	_ forge.Writer = (*Client)(nil)
+)
+
+// New returns a client of the forge at a web address, such as
+// "https://git.example.org". It makes no request.
+func New(address, token string, opts Options) (*Client, error) {
+	base, err := url.Parse(strings.TrimRight(address, "/"))
+	if err != nil || base.Host == "" || base.Scheme != "https" && base.Scheme != "http" || base.User != nil || base.RawQuery+base.Fragment != "" {
+		return nil, errors.New("the address of a Gitea must read like https://git.example.org")
+	}
+	if token = strings.TrimSpace(token); token == "" {
+		return nil, fmt.Errorf("%w: %s", forge.ErrSignIn, signInAdvice(base))
+	}
+	if opts.Transport == nil {
+		opts.Transport = defaultTransport()
+	}
+	guard := allow.Transport{Next: opts.Transport, Prefix: base.EscapedPath() + apiPath, Writes: permittedWrites()}
+	return &Client{base: base, web: &http.Client{Transport: newTransport(base, token, guard)}}, nil
+}
+
+// Capabilities implements [forge.Reader].
+func (c *Client) Capabilities() forge.Capabilities {
+	return forge.Capabilities{ConfigDirs: []string{".gitea", ".forgejo", ".github"}}
+}
+
+// api returns the SDK's client, which has room for only one context.
+func (c *Client) api(ctx context.Context) *sdk.Client {
+	// It fails only when it asks for the server's version, which is switched off.
+	client, _ := sdk.NewClient(c.base.String(), sdk.SetHTTPClient(c.web), sdk.SetContext(ctx), sdk.SetGiteaVersion(""))
+	return client
+}
+
+// call makes a request below a repository that the SDK cannot make rightly.
+func (c *Client) call(ctx context.Context, method string, repo forge.Repo, route string, in, out any) (*sdk.Response, error) {
+	var body bytes.Buffer
+	if in != nil {
+		if err := json.NewEncoder(&body).Encode(in); err != nil {
+			return nil, err
+		}
+	}
+	address := c.base.String() + apiPath + "/repos/" + url.PathEscape(repo.Owner) + "/" + url.PathEscape(repo.Name) + route
+	req, err := http.NewRequestWithContext(ctx, method, address, &body)
+	if err != nil {
+		return nil, err
+	}
+	req.Header.Set("Content-Type", "application/json")
+	resp, err := c.web.Do(req)
+	if err != nil {
+		return nil, err
+	}
+	defer resp.Body.Close()
+	if out != nil {
+		err = json.NewDecoder(resp.Body).Decode(out)
+	}
+	return &sdk.Response{Response: resp}, err
+}
+
+// got keeps the value and the plain error of one of the SDK's calls.
+func got[T any](value T, _ *sdk.Response, err error) (T, error) { return value, plain(err) }
+
+// done keeps only the plain error.
+func done(_ *sdk.Response, err error) error { return plain(err) }
+
+// plain drops the method and URL that net/http puts before the transport's errors.
+func plain(err error) error {
+	if wrapped, ok := errors.AsType[*url.Error](err); ok {
+		return wrapped.Err
+	}
+	return err
+}
+
+func signInAdvice(base *url.URL) string {
+	return fmt.Sprintf("make a token at %s/user/settings/applications, and put it in GITEA_TOKEN or the host's token_env", base)
+}
