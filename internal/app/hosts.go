@@ -15,6 +15,7 @@ import (
 	"gh-prgenie/cache"
 	"gh-prgenie/internal/config"
 	"gh-prgenie/internal/forge"
+	"gh-prgenie/internal/forge/gitea"
 	"gh-prgenie/internal/forge/github"
 )
 
@@ -25,7 +26,7 @@ type Forge interface {
 }
 
 // HookParsers returns a parser for each kind of forge, in the order to try them.
-func HookParsers() []forge.HookParser { return []forge.HookParser{github.ParseHook} }
+func HookParsers() []forge.HookParser { return []forge.HookParser{gitea.ParseHook, github.ParseHook} }
 
 // Installed returns the repositories that the GitHub App is installed on, and none without an App.
 func (a *App) Installed(ctx context.Context) ([]forge.Repo, error) {
@@ -91,6 +92,15 @@ func (h *hosts) connect(host string) (Forge, error) {
 }
 
 func (h *hosts) dial(host string) (Forge, error) {
+	switch known := h.env.Host(host); known.Kind {
+	case config.Gitea, config.Forgejo:
+		return gitea.New(known.URL, h.env.Token(host), gitea.Options{})
+	default:
+		return h.dialGitHub(host)
+	}
+}
+
+func (h *hosts) dialGitHub(host string) (Forge, error) {
 	opts := github.Options{ETags: cache.NewTable[github.Tagged](h.store, cache.Fetched, "etags").WithTTL(7 * 24 * time.Hour)}
 	if h.env.AppID != 0 && host == h.appHost() {
 		key, err := os.ReadFile(h.env.PrivateKeyPath)

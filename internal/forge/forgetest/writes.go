@@ -72,7 +72,6 @@ func (s *suite) checkReview(t *testing.T) {
 	isOurs := func(th forge.Thread) bool { return th.Comments[0].Body == "inline" }
 	thread := find(t, "thread", d.Threads, isOurs)
 	same(t, "the thread", thread, forge.Thread{Anchor: anchor, Comments: thread.Comments[:1]})
-	ok(t, s.Writer.Acknowledge(t.Context(), s.ref(), thread.Comments[0].ID, true))
 
 	_, err := s.Writer.Reply(t.Context(), s.ref(), thread.Comments[0].ID, "answer")
 	if !can.Replies {

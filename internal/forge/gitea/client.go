@@ -107,6 +107,31 @@ func plain(err error) error {
 	return err
 }
 
+// unlessForbidden does without what the token may not see.
+func unlessForbidden(err error) error {
+	if errors.Is(err, forge.ErrForbidden) {
+		return nil
+	}
+	return err
+}
+
+// unlessMissing does without what does not exist.
+func unlessMissing(err error) error {
+	if errors.Is(err, forge.ErrNotFound) {
+		return nil
+	}
+	return err
+}
+
+// unlessSwitchedOff takes a list that is not found for an empty one if the
+// repository exists. It may lack commits, or have such items switched off.
+func (c *Client) unlessSwitchedOff(ctx context.Context, repo forge.Repo, err error) error {
+	if errors.Is(err, forge.ErrNotFound) {
+		_, err = got(c.api(ctx).GetRepo(repo.Owner, repo.Name))
+	}
+	return err
+}
+
 func signInAdvice(base *url.URL) string {
 	return fmt.Sprintf("make a token at %s/user/settings/applications, and put it in GITEA_TOKEN or the host's token_env", base)
 }

@@ -3,7 +3,6 @@ package gitea
 import (
 	"cmp"
 	"context"
-	"errors"
 	"slices"
 
 	sdk "code.gitea.io/sdk/gitea"
@@ -32,10 +31,7 @@ func (c *Client) listIssues(ctx context.Context, repo forge.Repo, q forge.Query)
 	listed, err := listAll(0, func(page sdk.ListOptions) ([]*sdk.Issue, *sdk.Response, error) {
 		return c.api(ctx).ListRepoIssues(repo.Owner, repo.Name, sdk.ListIssueOption{ListOptions: page, State: stateOf(q.Scope), Type: sdk.IssueTypeIssue, Since: q.Since})
 	})
-	if errors.Is(err, forge.ErrNotFound) {
-		// That is also the answer when a repository has its issues switched off.
-		_, err = got(c.api(ctx).GetRepo(repo.Owner, repo.Name))
-	}
+	err = c.unlessSwitchedOff(ctx, repo, err)
 	slices.SortFunc(listed, func(a, b *sdk.Issue) int { return cmp.Or(b.Updated.Compare(a.Updated), cmp.Compare(b.Index, a.Index)) })
 	return first(slices.CompactFunc(listed, func(a, b *sdk.Issue) bool { return a.Index == b.Index }), q.Limit), err
 }

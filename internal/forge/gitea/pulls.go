@@ -26,7 +26,9 @@ func stateOf(scope forge.Scope) sdk.StateType {
 // byUpdate lists pull requests, the most recently updated first.
 func (c *Client) byUpdate(ctx context.Context, repo forge.Repo, scope forge.Scope) lister[*sdk.PullRequest] {
 	return func(page sdk.ListOptions) ([]*sdk.PullRequest, *sdk.Response, error) {
-		return c.api(ctx).ListRepoPullRequests(repo.Owner, repo.Name, sdk.ListPullRequestsOptions{ListOptions: page, State: stateOf(scope), Sort: "recentupdate"})
+		options := sdk.ListPullRequestsOptions{ListOptions: page, State: stateOf(scope), Sort: "recentupdate"}
+		pulls, resp, err := c.api(ctx).ListRepoPullRequests(repo.Owner, repo.Name, options)
+		return pulls, resp, c.unlessSwitchedOff(ctx, repo, err)
 	}
 }
 

@@ -123,6 +123,7 @@ func (l *live) readsReviews(t *testing.T) {
 		[]forge.Verdict{forge.VerdictChanges, forge.VerdictComment, forge.VerdictApproved, forge.VerdictComment})
 	same(t, convertAll(d.Threads, func(th forge.Thread) string { return fmt.Sprint(th.Side, th.Line, len(th.Comments), th.Outdated) }),
 		[]string{"RIGHT2 2 true", "RIGHT3 1 false", "LEFT2 1 false"})
+	must(t, l.client.Acknowledge(t.Context(), r.Item(number), d.Threads[0].Comments[0].ID, true))
 
 	_, err = l.client.Review(t.Context(), r.Item(number), forge.NewReview{Body: "Text."})
 	same(t, errors.Is(err, forge.ErrRejected), true)
@@ -191,7 +192,9 @@ func (l *live) tellsWhoCanWrite(t *testing.T) {
 	}
 	const yes, no, unknown = "true false", "false false", "false true"
 	l.Token(t, "outsider")
-	same(t, answers("writer", l.newRepo(t, "personal").Repo, owner, "outsider"), []string{yes, no})
+	personal := l.newRepo(t, "personal").Repo
+	must(t, done(api.AddCollaborator(owner, personal.Name, "outsider", sdk.AddCollaboratorOption{Permission: new(sdk.AccessModeRead)})))
+	same(t, answers("writer", personal, owner, "WRITER", "outsider"), []string{yes, yes, no})
 	addTeam("writer", sdk.AccessModeWrite)
 	same(t, answers("writer", repo, owner, "outsider"), []string{yes, no})
 	addTeam("reader", sdk.AccessModeRead)
