@@ -194,7 +194,7 @@ func TestMigrationRunsOnce(t *testing.T) {
 	dir := filled(t, Personal, []note{{Text: "draft"}})
 	for range 2 {
 		s := open(t, dir)
-		s.folder(Personal).migrations = append(migrations(), func(c change) (change, error) {
+		s.folder().migrations = append(migrations(), func(c change) (change, error) {
 			c.Value = bytes.Replace(c.Value, []byte("draft"), []byte("old draft"), 1)
 			return c, nil
 		})

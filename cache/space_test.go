@@ -14,7 +14,7 @@ func TestAFullDiskRefusesWritesAndStillReads(t *testing.T) {
 	t.Parallel()
 	s := open(t, filled(t, Personal, sampleNotes()))
 	var free atomic.Int64
-	s.folder(Personal).freeSpace = func(string) (int64, error) { return free.Load(), nil }
+	s.folder().freeSpace = func(string) (int64, error) { return free.Load(), nil }
 	for range 2 { // with the database closed, then with it open
 		free.Store(0)
 		same(t, errors.Is(increment(t.Context(), s.notes(Personal)), ErrDiskFull), true)
@@ -50,11 +50,11 @@ func TestTheBackupDoesNotGrowWithOverwrites(t *testing.T) {
 		must(t, s.notes(Personal).Put(t.Context(), "n", last))
 	}
 	must(t, s.Close())
-	backup, err := sumFile(s.folder(Personal).journalPath())
+	backup, err := sumFile(s.folder().journalPath())
 	must(t, err)
 	same(t, backup.Size < 2*journalSlack, true)
-	damage(t, s.folder(Personal).dir, "personal", nil)
-	same(t, listed(t, open(t, s.folder(Personal).dir).notes(Personal)), []note{last})
+	damage(t, s.folder().dir, "personal", nil)
+	same(t, listed(t, open(t, s.folder().dir).notes(Personal)), []note{last})
 }
 
 func BenchmarkOpenAndLoad(b *testing.B) {

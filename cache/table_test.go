@@ -39,7 +39,7 @@ func open(t testing.TB, dir string) *tested {
 
 func (s *tested) notes(kind Kind) *Table[note] { return NewTable[note](s.Store, kind, "notes") }
 
-func (s *tested) folder(kind Kind) *folder { return s.databases[kind].(*disk).folder }
+func (s *tested) folder() *folder { return s.databases[Personal].(*disk).folder }
 
 type failer interface {
 	Helper()

@@ -14,7 +14,7 @@ import (
 // Files maps paths to their new text, or to [Removed].
 type Files = map[string]string
 
-// Removed, as the text of a file, deletes it.
+// Removed is the text that deletes a file.
 const Removed = "\x00removed"
 
 // commit holds a whole tree. History is linear: a merge is a squash.

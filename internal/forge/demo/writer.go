@@ -187,6 +187,9 @@ func (f *Forge) CommitFile(ctx context.Context, repo forge.Repo, c forge.NewComm
 		if err := f.needWrite(false); err != nil {
 			return "", err
 		}
+		if c.Branch == "" {
+			return "", fmt.Errorf("%w: the commit names no branch", forge.ErrRejected)
+		}
 		pulls := f.newestFirst(func(it *item) bool { return it.HeadRef == c.Branch })
 		parent := f.branches[c.Branch]
 		if parent == nil || len(pulls) > 0 && pulls[0].FromFork {

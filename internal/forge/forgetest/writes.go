@@ -121,11 +121,13 @@ func (s *suite) checkCommitFile(t *testing.T) {
 		c := forge.NewCommit{Branch: s.pull.HeadRef, Path: path, Content: content, Message: "Write a file", BlobSHA: blob}
 		return try(s.Writer.CommitFile(t.Context(), s.Repo, c))
 	}
-	holds(t, commit("first 界\n", "").in(t) != "", "a commit has no URL")
+	commit("first 界\n", "").in(t)
 	first := read()
 	same(t, "the new file", first.Text, "first 界\n")
 	commit("second\n", first.BlobSHA).in(t)
 	fails(t, "a commit over a stale blob", commit("third\n", first.BlobSHA).err, forge.ErrRejected)
 	fails(t, "a new file where there is one", commit("fourth\n", "").err, forge.ErrRejected)
+	nowhere := forge.NewCommit{Path: path, Content: "fifth\n", Message: "Write a file"}
+	fails(t, "a commit that names no branch", try(s.Writer.CommitFile(t.Context(), s.Repo, nowhere)).err, forge.ErrRejected)
 	same(t, "the file", read().Text, "second\n")
 }

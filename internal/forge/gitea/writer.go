@@ -190,6 +190,9 @@ func (c *Client) Describe(ctx context.Context, ref forge.Ref, title, body string
 
 // CommitFile implements [forge.Writer].
 func (c *Client) CommitFile(ctx context.Context, repo forge.Repo, commit forge.NewCommit) (string, error) {
+	if commit.Branch == "" { // Gitea would take that for the default branch
+		return "", fmt.Errorf("%w: the commit names no branch", forge.ErrRejected)
+	}
 	// The SDK would also send the fields that force a push or move a file.
 	change := struct {
 		Branch  string `json:"branch"`
