@@ -1,4 +1,4 @@
-.PHONY: build test lint test-gitea test-model
+.PHONY: build test lint test-gitea test-model bench bench-peers
 
 build:
 	scripts/build
@@ -16,3 +16,9 @@ test-gitea:
 
 test-model:
 	scripts/test-model
+
+bench:
+	scripts/bench
+
+bench-peers:
+	scripts/bench peers
