@@ -35,7 +35,7 @@ var newcomer = cluster.Issue{Number: 6, Title: "Upload of a large archive: timeo
 // agreeing confirms every group as it was shown.
 func agreeing(req llm.Request) any {
 	var clusters []string
-	for _, group := range strings.Split(req.Shared, "\n\n") {
+	for group := range strings.SplitSeq(req.Shared, "\n\n") {
 		numbers := strings.Join(regexp.MustCompile(`(?m)^#\d+`).FindAllString(group, -1), ",")
 		clusters = append(clusters, `{"name":"Agreed","issues":[`+strings.ReplaceAll(numbers, "#", "")+`]}`)
 	}

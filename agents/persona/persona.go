@@ -115,10 +115,7 @@ func (p Persona) ForReview() string {
 	}
 	text := p.ForTriage() + "\nTolerance: " + strings.Join(levels, ", ") + "."
 	if len(p.Phrases) > 0 {
-		text += "\nPhrases that they use, to borrow only where one fits:"
-		for _, phrase := range p.Phrases {
-			text += fmt.Sprintf("\n- %q", phrase.Text)
-		}
+		text += fmt.Sprintf("\nPhrases that they use, to borrow only where one fits: %q", p.phraseTexts())
 	}
 	return text
 }

@@ -119,7 +119,7 @@ func TestEditsOutliveARefresh(t *testing.T) {
 	refreshed.Strictness, refreshed.Tone = 0.9, "warm"
 	want := refreshed
 	want.Strictness, want.Tolerance.Docs = 0, persona.High
-	want.Phrases, want.Edited = append(extracted().Phrases, persona.Phrase{Text: "Why?"}), []string{"strictness", "common_phrases", "tolerance.docs"}
+	want.Phrases, want.Edited = append(want.Phrases, persona.Phrase{Text: "Why?"}), []string{"strictness", "common_phrases", "tolerance.docs"}
 	if diff := cmp.Diff(want, refreshed.With(stored)); diff != "" {
 		t.Error(diff)
 	}

@@ -246,10 +246,8 @@ func TestCallsAreRecorded(t *testing.T) {
 }
 
 func TestStream(t *testing.T) {
-	var events string
-	for _, piece := range []string{"<th", "ink>hm", "</think>", "\nYes", ", twice."} {
-		events += `data: {"choices":[{"delta":{"content":"` + strings.ReplaceAll(piece, "\n", `\n`) + `"}}]}` + "\n\n"
-	}
+	const before, after = `data: {"choices":[{"delta":{"content":"`, `"}}]}` + "\n\n"
+	events := before + strings.Join([]string{"<th", "ink>hm", "</think>", `\nYes`, ", twice."}, after+before) + after
 	end := `data: {"choices":[{"finish_reason":"stop"}]}` + "\n\ndata: [DONE]\n\n"
 	client := serve(t, oneModel, inOrder(raw{200, events + end}, raw{200, events})).client(llm.Options{})
 	var pieces []string

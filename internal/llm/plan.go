@@ -89,9 +89,9 @@ func (p plan) wire() (openai.ChatCompletionRequest, extras, http.Header) {
 	case p.reasoner:
 		body.MaxCompletionTokens = p.limit
 	case strings.Contains(strings.ToLower(p.model), "nemotron") && p.temperature == nil:
-		body.MaxTokens, body.TopP, more.Temperature = p.limit, 0.95, new(1.0)
+		more.MaxTokens, body.TopP, more.Temperature = p.limit, 0.95, new(1.0)
 	default:
-		body.MaxTokens, more.Temperature = p.limit, cmp.Or(p.temperature, new(defaultTemperature))
+		more.MaxTokens, more.Temperature = p.limit, cmp.Or(p.temperature, new(defaultTemperature))
 	}
 	p.hints = p.hints && !p.noHints
 	if p.provider.fields != nil && !p.noFields {

@@ -95,7 +95,9 @@ func isPrivate(host string) bool {
 // extras are the body fields that go-openai cannot send.
 type extras struct {
 	// Temperature is here because go-openai leaves out a zero.
-	Temperature     *float64        `json:"temperature,omitempty"`
+	Temperature *float64 `json:"temperature,omitempty"`
+	// MaxTokens is deprecated there, but is the only limit that Ollama and Mistral read.
+	MaxTokens       int             `json:"max_tokens,omitempty"`
 	Priority        *int            `json:"priority,omitempty"`
 	NVExt           *nvext          `json:"nvext,omitempty"`
 	Template        map[string]bool `json:"chat_template_kwargs,omitempty"`

@@ -3,7 +3,6 @@ package llm_test
 import (
 	"encoding/json"
 	"fmt"
-	"io"
 	"net/http"
 	"net/http/httptest"
 	"sync"
@@ -58,7 +57,7 @@ func serve(t *testing.T, models string, answer func(n int, req sent) raw) *wireS
 		if models == "" {
 			http.NotFound(w, r)
 		}
-		io.WriteString(w, models)
+		fmt.Fprint(w, models)
 	})
 	mux.HandleFunc("POST /v1/chat/completions", func(w http.ResponseWriter, r *http.Request) {
 		req := sent{header: r.Header}
@@ -72,7 +71,7 @@ func serve(t *testing.T, models string, answer func(n int, req sent) raw) *wireS
 		got := answer(n, req)
 		w.Header().Set("Retry-After", "0")
 		w.WriteHeader(got.status)
-		io.WriteString(w, got.body)
+		fmt.Fprint(w, got.body)
 	})
 	server := httptest.NewServer(mux)
 	t.Cleanup(server.Close)

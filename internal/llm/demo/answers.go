@@ -15,8 +15,26 @@ func (s samples) structured(req llm.Request) fields {
 		return s.clusters(req.Shared)
 	case "submit_scores":
 		return scores(req.Task)
+	case "submit_description":
+		answer := s.about(req)
+		answer["summary"] = strings.SplitAfter(fmt.Sprint(answer["summary"]), ". ")
+		return answer
+	case "submit_suggestions":
+		return s.about(req).suggestions()
 	}
 	return s.about(req)
+}
+
+// suggestions are the findings that come with code.
+func (f fields) suggestions() fields {
+	findings, _ := f["findings"].([]any)
+	suggestions := []fields{}
+	for _, finding := range findings {
+		if finding, _ := finding.(fields); finding["suggestion"] != nil {
+			suggestions = append(suggestions, finding)
+		}
+	}
+	return fields{"suggestions": suggestions}
 }
 
 // clusters confirms, of each group, the issues that share its first theme.
@@ -57,10 +75,10 @@ func leading(format, text, words string) []int {
 
 // prose answers a question with what the sample knows.
 func (f fields) prose() string {
-	text := fmt.Sprintf("The demo model gives the same sample answer to every question.\n\n%s\n", f["summary"])
+	lines := []string{"The demo model gives the same sample answer to every question.", "", fmt.Sprint(f["summary"]), ""}
 	concerns, _ := f["concerns"].([]any)
 	for _, concern := range concerns {
-		text += fmt.Sprintf("\n- %s", concern)
+		lines = append(lines, fmt.Sprint("- ", concern))
 	}
-	return strings.TrimSpace(text)
+	return strings.TrimSpace(strings.Join(lines, "\n"))
 }

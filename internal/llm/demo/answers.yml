@@ -11,6 +11,9 @@ any:
   tests: false
   effort: 1
   verdict: COMMENT
+  types: [Other]
+  section: Changed
+  items: ["A sample entry from the demo model, which has not read the change."]
 
 persona:
   focus: [failure paths, tests, concurrency, timeouts, naming]

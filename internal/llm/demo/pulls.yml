@@ -16,6 +16,11 @@ Improve code quality and performance:
       severity: major
       body: What happens when the database is down? Every widget renders blank and the log stays empty. I would rather fail loudly here, and catch only the missing widget.
       suggestion: "    except KeyError:\n        return \"no such widget\", 404"
+  types: [Other]
+  files:
+    - {path: widgets/server.py, change: Returns an empty page on any exception}
+  section: Changed
+  items: [A widget that fails to render shows as an empty page.]
 
 Expire cached widgets after five minutes:
   summary: Stores a timestamp with each cached widget and treats entries older than five minutes as missing. Dashboards then pick up new numbers without a restart.
@@ -29,6 +34,11 @@ Expire cached widgets after five minutes:
       quote: "        return value if time.time() - stored < 300 else None"
       severity: minor
       body: "Small thing: a name would say more than this number does. `time.monotonic()`, here and in `put`, would also survive a change of the clock."
+  types: [Bug fix]
+  files:
+    - {path: widgets/cache.py, change: Stores a time with each entry and expires it}
+  section: Fixed
+  items: [Cached widgets expire after five minutes.]
 
 全角文字のタイトルを表示幅で切り詰める:
   summary: Cuts widget titles by display width instead of by character count, so Japanese titles stay inside their box. The author has asked how to treat full-width Latin letters.
@@ -41,6 +51,11 @@ Expire cached widgets after five minutes:
       severity: minor
       body: Full-width Latin letters are class F and also take two columns. Leaving ambiguous ones narrow is fine.
       suggestion: "        width += 2 if east_asian_width(char) in \"WF\" else 1"
+  types: [Bug fix]
+  files:
+    - {path: widgets/render.py, change: Cuts titles by display width}
+  section: Fixed
+  items: [Titles in wide characters fit their box.]
 
 Quote fields in the CSV export:
   summary: Writes the export with the `csv` module, so commas, quotes and line breaks in titles survive. A test covers the reported case.
@@ -49,6 +64,12 @@ Quote fields in the CSV export:
   suggested_action: approve
   tests: true
   requirements: [{issue: 305, text: A comma in a title shifts no column, status: met}]
+  types: [Bug fix, Tests]
+  files:
+    - {path: widgets/export.py, change: Writes rows with the csv module}
+    - {path: tests/test_export.py, change: Covers a title with a comma}
+  section: Fixed
+  items: [The CSV export quotes its fields.]
 
 Retry uploads after a timeout:
   summary: Tries an upload up to three times, with a growing pause, when object storage times out. The new test of three timeouts in a row still fails.
@@ -73,6 +94,16 @@ Retry uploads after a timeout:
       severity: major
       body: The last timeout is swallowed too, which is why the new test fails. I would rather fail loudly here.
       suggestion: "                if attempt == ATTEMPTS - 1:\n                    raise\n                time.sleep(2**attempt)"
+  types: [Bug fix, Tests]
+  files:
+    - {path: widgets/upload.py, change: Tries three times with a growing pause}
+    - {path: tests/test_upload.py, change: Covers three timeouts in a row}
+  edges:
+    - {from: upload, to: object storage, label: PUT}
+    - {from: object storage, to: pause, label: timeout}
+    - {from: pause, to: upload, label: retry}
+  section: Fixed
+  items: [Uploads are retried after a timeout.]
 
 Add the regions table and its seed rows:
   summary: Adds a `regions` table, 1,040 generated seed rows and a required `region` column on widgets. It prepares for showing times in the viewer's zone.
@@ -90,12 +121,23 @@ Add the regions table and its seed rows:
       severity: major
       body: What happens when `widgets` already has rows? They have no value for this column, so the migration stops halfway.
       suggestion: ALTER TABLE widgets ADD COLUMN region INTEGER REFERENCES regions (id);
+  types: [Enhancement]
+  files:
+    - {path: migrations/0007_regions.sql, change: Creates regions and adds a column to widgets}
+    - {path: migrations/0007_regions.csv, change: Holds the generated seed rows}
+  section: Added
+  items: [Widgets belong to a region.]
 
 Bump pillow from 10.4.0 to 11.0.0:
   summary: Moves Pillow to its next major version. Only the pin changes, and CI passes.
   checklist: [Read the release notes for removed functions and Python versions., Make one thumbnail by hand.]
   priority: low
   suggested_action: approve
+  types: [Other]
+  files:
+    - {path: requirements.txt, change: Pins Pillow 11.0.0}
+  section: Changed
+  items: [Pillow 11 is required.]
 
 Escape commas when exporting CSV:
   summary: Puts double quotes around each title in the CSV export, so a comma no longer shifts the columns. Quotes inside a title are not escaped.
@@ -108,6 +150,11 @@ Escape commas when exporting CSV:
       quote: "        lines.append(f'{widget.id},\"{widget.title}\",{widget.owner}')"
       severity: minor
       body: Thanks for taking this on. What happens when a title holds a double quote? The `csv` module handles that and line breaks too.
+  types: [Bug fix]
+  files:
+    - {path: widgets/export.py, change: Puts titles in double quotes}
+  section: Fixed
+  items: [A comma in a title no longer breaks the CSV export.]
 
 Page the search results:
   summary: Returns search results fifty at a time, ordered by id. Callers that pass no page get the first.
@@ -115,6 +162,11 @@ Page the search results:
   checklist: [Check that callers can reach the later pages.]
   suggested_action: approve
   requirements: [{issue: 322, text: A broad search does not freeze the page, status: needs_person}]
+  types: [Enhancement]
+  files:
+    - {path: widgets/search.py, change: Orders by id and returns one page}
+  section: Changed
+  items: [Search returns fifty results at a time.]
 
 Render widgets in a dark theme 🌙:
   summary: Gives `render` a theme, which becomes a CSS class on the widget. It is a draft, and charts still use the light palette.
@@ -127,6 +179,11 @@ Render widgets in a dark theme 🌙:
       severity: minor
       body: What happens when the theme comes from a query string? Escape it, as the title is.
       suggestion: "    return f'<div class=\"widget {escape(theme)}\"><h2>{title(widget)}</h2></div>'"
+  types: [Enhancement]
+  files:
+    - {path: widgets/render.py, change: Adds the theme as a CSS class}
+  section: Added
+  items: [Widgets can be rendered in a dark theme.]
 
 Cache pip downloads in CI:
   summary: Adds `actions/setup-python` with its pip cache to the test job. The author measured about forty seconds saved on each run.
@@ -134,6 +191,11 @@ Cache pip downloads in CI:
   checklist: [Check that a second run restores the cache.]
   priority: low
   suggested_action: approve
+  types: [Other]
+  files:
+    - {path: .github/workflows/ci.yml, change: Sets up Python with the pip cache}
+  section: Changed
+  items: [CI caches pip downloads.]
 
 Schedule refreshes in UTC:
   summary: Computes the next refresh in UTC, so a change of the clocks no longer delays it. Times that are already stored have no zone.
@@ -147,6 +209,11 @@ Schedule refreshes in UTC:
       quote: "    return datetime.now(timezone.utc) + timedelta(minutes=widget.interval)"
       severity: major
       body: The stored times need a zone before this lands, or the first comparison raises. Could you add a test for the failure path?
+  types: [Bug fix]
+  files:
+    - {path: widgets/schedule.py, change: Computes the next refresh in UTC}
+  section: Fixed
+  items: [Refreshes stay on time when the clocks change.]
 
 Turn thumbnails the right way up:
   summary: Applies a photo's EXIF rotation before scaling it, so thumbnails from phones are upright. It is a two-line change that a maintainer has tried.
@@ -154,18 +221,33 @@ Turn thumbnails the right way up:
   priority: low
   suggested_action: approve
   requirements: [{issue: 334, text: Thumbnails of phone photos are upright, status: met}]
+  types: [Bug fix]
+  files:
+    - {path: widgets/thumbnail.py, change: Applies the EXIF rotation before scaling}
+  section: Fixed
+  items: [Thumbnails of phone photos are upright.]
 
 Mention SESSION_KEY in the README:
   summary: Adds the `SESSION_KEY` variable to the README's steps, since the server does not start without it. No code changes.
   checklist: [Decide whether to say that a new key ends every session.]
   priority: low
   suggested_action: approve
+  types: [Documentation]
+  files:
+    - {path: README.md, change: Sets SESSION_KEY before starting the server}
+  section: Changed
+  items: [The README says how to set SESSION_KEY.]
 
 Add a health route:
   summary: Adds `GET /health`, which answers without touching the database. It is meant for the load balancer.
   checklist: [Wait for the tests to finish., Check that the route needs no sign-in.]
   priority: low
   suggested_action: approve
+  types: [Enhancement]
+  files:
+    - {path: widgets/server.py, change: Adds the health route}
+  section: Added
+  items: [A health route for load balancers.]
 
 Rotate session keys on login:
   summary: Replaces the static session key with one for each user that changes at every login, so a stolen cookie stops working. The keys come from `random` and live only in memory.
@@ -199,3 +281,14 @@ Rotate session keys on login:
       quote: KEYS = {}
       severity: major
       body: What happens when the server restarts, or runs two workers? The keys need to live in the database.
+  types: [Enhancement]
+  files:
+    - {path: auth/session.py, change: Keeps a key for each user and rotates it}
+    - {path: auth/login.py, change: Rotates the key before signing the cookie}
+  edges:
+    - {from: login, to: rotate, label: calls}
+    - {from: rotate, to: user keys, label: replaces}
+    - {from: user keys, to: sign, label: feed}
+    - {from: verify, to: sign, label: compares with}
+  section: Security
+  items: [Logging in ends your earlier sessions.]

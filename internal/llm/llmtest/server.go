@@ -41,7 +41,7 @@ func complete(w http.ResponseWriter, r *http.Request, model llm.Model) error {
 	if err := json.NewDecoder(r.Body).Decode(&body); err != nil {
 		return err
 	}
-	req := llm.Request{MaxTokens: body.MaxTokens}
+	req := llm.Request{MaxTokens: body.MaxTokens} //nolint:staticcheck // It is the field that the client sends.
 	for _, message := range body.Messages {
 		if message.Role == openai.ChatMessageRoleSystem {
 			req.System = message.Content
