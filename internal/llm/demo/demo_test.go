@@ -34,9 +34,9 @@ func TestSamplesFitEveryPullRequest(t *testing.T) {
 		t.Fatal(err)
 	}
 	inline := 0
-	for _, tool := range []engine.Tool{engine.Triage, engine.Review} {
+	for _, tool := range []engine.Tool{engine.Triage, engine.Review, engine.Describe, engine.Improve, engine.Ask, engine.Changelog} {
 		for _, row := range rows {
-			got, err := a.Run(t.Context(), engine.Job{Tool: tool, Ref: app.DemoRepo().Item(row.Number)})
+			got, err := a.Run(t.Context(), engine.Job{Tool: tool, Ref: app.DemoRepo().Item(row.Number), Question: engine.Question{Text: "Why?"}})
 			if err != nil || len(got.Dropped) > 0 {
 				t.Errorf("%s of #%d: %v, dropped %+v", tool, row.Number, err, got.Dropped)
 			}
