@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"github.com/dgraph-io/badger/v4"
+	"github.com/dgraph-io/badger/v4/options"
 )
 
 // Every commit writes both of these keys, which sort around all others. That
@@ -23,12 +24,14 @@ func badgerOptions(dir string, kind Kind) badger.Options {
 		WithMetricsEnabled(false).
 		WithSyncWrites(kind == Personal).
 		WithDetectConflicts(false). // writes are made one at a time
-		WithMemTableSize(8 << 20).
+		WithMemTableSize(4 << 20).
+		WithBaseTableSize(512 << 10).
 		WithNumMemtables(2).
 		WithValueThreshold(largeRecord).
 		WithValueLogFileSize(maxRecord).
 		WithVerifyValueChecksum(true).
-		WithBlockCacheSize(2 << 20).
+		WithCompression(options.None). // it would need a block cache, and buffers
+		WithBlockCacheSize(0).
 		WithNumCompactors(2)
 }
 

@@ -13,7 +13,7 @@ const (
 	// log, and only a pointer in the transaction.
 	largeRecord = 64 << 10
 	// maxBatch is below Badger's limit for a transaction, 15% of the memtable.
-	maxBatch = 1 << 20
+	maxBatch = 512 << 10
 	// changeOverhead keeps a batch of tiny records below Badger's limit on their number.
 	changeOverhead = 96
 )

@@ -101,7 +101,7 @@ type Op struct {
 }
 
 // Apply makes all of the writes or none. They must belong to one database and
-// come to at most 1 MB, not counting records of 64 KB or more.
+// come to at most 512 KB, not counting records of 64 KB or more.
 func (s *Store) Apply(ctx context.Context, ops ...Op) error {
 	if len(ops) == 0 {
 		return nil
