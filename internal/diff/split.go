@@ -29,7 +29,7 @@ func Split(raw string) ([]forge.Patch, error) {
 	if strings.TrimSpace(text) == "" {
 		return nil, nil
 	}
-	text = withLF(text)
+	text = tidyHeaders(withLF(text))
 	files, _, err := gitdiff.Parse(strings.NewReader(text))
 	if err != nil {
 		return nil, fmt.Errorf("the diff is damaged, so make it again with `git diff --no-color`: %w", err)
