@@ -1,0 +1,67 @@
+package report
+
+import (
+	"strings"
+
+	"gh-prgenie/tui/layout"
+)
+
+const (
+	gutter = "  "
+	// leastFlex is the width below which the flexible column does not shrink.
+	leastFlex = 20
+)
+
+// table is rows of clean, perhaps styled, cells.
+type table struct {
+	header []string
+	// flex is the column that gives way on a narrow terminal.
+	flex int
+	// empty is what a person sees in place of no rows.
+	empty string
+	rows  [][]string
+}
+
+func (t *table) row(cells ...string) { t.rows = append(t.rows, cells) }
+
+func (p *Page) table(t table) {
+	switch {
+	case !p.terminal:
+		for _, row := range t.rows {
+			p.add(strings.Join(row, "\t"))
+		}
+	case len(t.rows) == 0:
+		p.add(p.th.Dim.Render(t.empty))
+	default:
+		widths := t.widths(p.width)
+		if t.header != nil {
+			p.add(p.th.Dim.Render(p.align(t.header, widths)))
+		}
+		for _, row := range t.rows {
+			p.add(p.align(row, widths))
+		}
+	}
+}
+
+func (t *table) widths(room int) []int {
+	widths := make([]int, len(t.rows[0]))
+	for _, row := range append(t.rows, t.header) {
+		for i, cell := range row {
+			widths[i] = max(widths[i], layout.Width(cell))
+		}
+	}
+	over := len(gutter)*(len(widths)-1) - room
+	for _, width := range widths {
+		over += width
+	}
+	widths[t.flex] = min(widths[t.flex], max(leastFlex, widths[t.flex]-over))
+	return widths
+}
+
+func (p *Page) align(cells []string, widths []int) string {
+	fitted := make([]string, len(cells))
+	for i, cell := range cells {
+		fitted[i] = layout.Fit(cell, widths[i])
+	}
+	return strings.TrimRight(layout.Fit(strings.TrimRight(strings.Join(fitted, gutter), " "), p.width), " ")
+}

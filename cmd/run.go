@@ -1,0 +1,93 @@
+package cmd
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"gh-prgenie/cmd/report"
+	"gh-prgenie/internal/engine"
+	"gh-prgenie/nemoclaw"
+)
+
+// outcome is the JSON of a command that can post.
+type outcome struct {
+	engine.Result
+	// Results says what became of each post, if sending was tried.
+	Results []nemoclaw.Entry `json:"results"`
+	Error   string           `json:"error,omitempty"`
+}
+
+// runOn runs a tool on the item that args name.
+func (c *cli) runOn(ctx context.Context, args []string, job engine.Job, how posting) (err error) {
+	if job.Ref, err = c.item(ctx, args); err != nil {
+		return err
+	}
+	return c.run(ctx, job, how)
+}
+
+// run runs a tool, previews its posts and, with approval, sends them.
+func (c *cli) run(ctx context.Context, job engine.Job, how posting) error {
+	if err := c.checkApprover(how); err != nil {
+		return err
+	}
+	job.DryRun = how.dryRun
+	job.Step = func(step engine.Step) {
+		if !step.Done {
+			c.progressf("Running %s…", step.Agent)
+		}
+	}
+	c.progressf("Reading the change…")
+	result, err := c.app.Run(ctx, job)
+	if err != nil && result.Trust == nil {
+		return err
+	}
+	if !c.wantsJSON() || how.asks() {
+		err = errors.Join(err, c.print(func(p *report.Page) { p.Result(result) }))
+	}
+	out := outcome{Result: result, Results: []nemoclaw.Entry{}}
+	switch {
+	case err != nil:
+		err = fmt.Errorf("only the scores are ready, and nothing was sent: %w", err)
+	case job.Local != nil:
+	case how.dryRun:
+		c.notef("Dry run: nothing was sent.")
+	default:
+		err = c.sendResult(ctx, &out, how)
+	}
+	if !c.wantsJSON() {
+		return err
+	}
+	if err != nil {
+		out.Error = err.Error()
+	}
+	return errors.Join(err, c.printJSON(out))
+}
+
+// sendResult sends the draft that a run has made and shown, if it made one.
+func (c *cli) sendResult(ctx context.Context, out *outcome, how posting) error {
+	if out.DraftID == "" {
+		return c.nothingToSend(ctx, out.Result)
+	}
+	shown := nemoclaw.Draft{ID: out.DraftID, Ref: out.Ref, Hash: out.Hash, Posts: out.Posts}
+	receipt, err := c.send(ctx, shown, how)
+	out.Results = list(receipt.Results)
+	if err == nil {
+		out.DraftID = ""
+	}
+	return err
+}
+
+// nothingToSend tells a run whose posts are there already from one that the policy refused.
+func (c *cli) nothingToSend(ctx context.Context, result engine.Result) error {
+	if len(result.Posts) == 0 || slices.ContainsFunc(result.Posts, func(p nemoclaw.Post) bool { return p.Allowed }) {
+		c.notef("Nothing new to send to %s.", result.Ref)
+		return nil
+	}
+	refusal := fmt.Errorf("nothing was sent: %s", result.Posts[0].Reason)
+	if draft, err := c.app.Draft(ctx, result.Tool.DraftID(result.Ref)); err == nil {
+		return kept(draft, refusal)
+	}
+	return refusal
+}

@@ -1,0 +1,90 @@
+package cmd
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"gh-prgenie/cmd/report"
+	"gh-prgenie/internal/engine"
+	"gh-prgenie/internal/figure"
+	"gh-prgenie/internal/forge"
+	"gh-prgenie/internal/mirror"
+	"gh-prgenie/tui/layout"
+)
+
+// synced is what a sync changed in one repository.
+type synced struct {
+	Repo forge.Repo `json:"repo"`
+	mirror.Report
+}
+
+func (c *cli) syncCommand() *cobra.Command {
+	var full bool
+	cmd := &cobra.Command{
+		Use:     "sync [REPO]...",
+		Short:   "Bring the cache up to date",
+		Example: examples("sync cli/cli", "sync --full"),
+		RunE: c.withApp(func(ctx context.Context, args []string) error {
+			repos, err := c.repos(ctx, args)
+			if err != nil {
+				return err
+			}
+			all := []synced{}
+			for _, repo := range repos {
+				changes, syncErr := c.app.Sync(ctx, repo, mirror.Options{Progress: c.loading(repo), Overview: full, Sweep: full})
+				if !forge.Failed(syncErr) {
+					changes.Pulls, changes.Issues = list(changes.Pulls), list(changes.Issues)
+					all = append(all, synced{repo, changes})
+				}
+				if syncErr != nil {
+					err = errors.Join(err, fmt.Errorf("sync %s: %w", repo, syncErr))
+				}
+			}
+			return errors.Join(err, c.show(all, func(p *report.Page) {
+				for _, s := range all {
+					p.Linef("%s: %s and %s changed", s.Repo, figure.Count(len(s.Pulls), "pull request"), figure.Count(len(s.Issues), "issue"))
+				}
+			}))
+		}),
+	}
+	cmd.Flags().BoolVar(&full, "full", false, "also look now for new reactions, CI results, conflicts and permissions")
+	return cmd
+}
+
+func offlineFlag(cmd *cobra.Command, offline *bool) {
+	cmd.Flags().BoolVar(offline, "offline", false, "read the cache only: no token or network is needed")
+}
+
+// refresh makes the cache fit to be read. Unless offline it syncs, and where the
+// forge is out of reach it settles for the cached copy and says how old that is.
+func (c *cli) refresh(ctx context.Context, offline bool, repos ...forge.Repo) error {
+	for _, repo := range repos {
+		var syncErr error
+		if !offline || c.env.MockForge { // the demo's cache starts empty each time
+			_, syncErr = c.app.Sync(ctx, repo, mirror.Options{Progress: c.loading(repo)})
+		}
+		status, err := c.app.Status(ctx, repo)
+		_, limited := errors.AsType[*forge.RateLimitError](syncErr)
+		switch cached := !status.SyncedAt.IsZero(); {
+		case err != nil:
+			return err
+		case !cached && syncErr == nil:
+			return fmt.Errorf("%s is %w: run \"gh prgenie sync %[1]s\"", repo, engine.ErrNotSynced)
+		case cached && errors.Is(syncErr, forge.ErrPartial):
+			c.notef("Warning: %v", syncErr)
+		case cached && (limited || errors.Is(syncErr, forge.ErrUnreachable)):
+			c.notef("Warning: %v\nThis is the cached copy of %s, synced %s.", syncErr, repo, layout.Ago(c.sys.Now(), status.SyncedAt))
+		case syncErr != nil:
+			return fmt.Errorf("sync %s: %w", repo, syncErr)
+		case offline && c.sys.Terminal.Err:
+			c.notef("This is the cached copy of %s, synced %s.", repo, layout.Ago(c.sys.Now(), status.SyncedAt))
+		}
+		if status.PolicyErr != nil {
+			c.notef("Warning: nothing can be posted to %s until its policy is mended: %v", repo, status.PolicyErr)
+		}
+	}
+	return nil
+}
