@@ -24,6 +24,8 @@ type Comment struct {
 	Body   string    `json:"body"`
 	URL    string    `json:"url"`
 	At     time.Time `json:"at"`
+	// Edited reports that the text is no longer as it was first posted.
+	Edited bool `json:"edited,omitempty"`
 }
 
 // Review is a submitted review.
