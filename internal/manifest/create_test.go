@@ -92,7 +92,7 @@ func confirming(t *testing.T, dir string) manifest.Options {
 
 func TestManifestAsksForTheLeast(t *testing.T) {
 	permissions := func(contents string) map[string]string {
-		return map[string]string{"metadata": "read", "contents": contents, "issues": "write", "pull_requests": "write", "checks": "write"}
+		return map[string]string{"metadata": "read", "contents": contents, "statuses": "read", "issues": "write", "pull_requests": "write", "checks": "write"}
 	}
 	hooked := submission{
 		Page: "/organizations/acme/settings/apps/new", Name: `"<Genie>"`, Permissions: permissions("write"),

@@ -85,7 +85,8 @@ func (s Spec) manifest(redirectURL string) manifest {
 		Name: s.Name, URL: s.Host.Web + "/" + s.Org, RedirectURL: redirectURL,
 		Description: "AI-assisted triage and review. It never merges, closes or approves.",
 		Permissions: map[string]string{
-			"metadata": "read", "contents": "read", "issues": "write", "pull_requests": "write", "checks": "write",
+			"metadata": "read", "contents": "read", "statuses": "read",
+			"issues": "write", "pull_requests": "write", "checks": "write",
 		},
 	}
 	if s.WriteContents {
