@@ -46,6 +46,7 @@ func (c *cli) rootCommand() *cobra.Command {
 
 	addGroup(root, "Pull requests", c.queueCommand())
 	addGroup(root, "Tools that draft posts", c.triageCommand())
+	addGroup(root, "On a server", c.relayCommand())
 	addGroup(root, "Set-up", c.syncCommand(), c.createAppCommand())
 	return root
 }
