@@ -20,6 +20,8 @@ type Line struct {
 	Label, Value string
 	// Example is shown while the input is empty.
 	Example string
+	// Problem, if set, is why the value was not accepted before.
+	Problem error
 	// Changed, if set, is called after each key, and with the first value on escape.
 	Changed func(string) error
 	Accept  func(string) error
@@ -47,7 +49,6 @@ type prompt struct {
 	Line
 	host  *pane.Host
 	input textinput.Model
-	err   error
 }
 
 func (p *prompt) Over(screen []string, width int) []string {
@@ -63,8 +64,8 @@ func (p *prompt) Over(screen []string, width int) []string {
 		line += th.Dim.Render(p.Example)
 	}
 	screen[len(screen)-1] = line
-	if p.err != nil {
-		screen[len(screen)-2] = " " + th.Warn.Render(term.Line(p.err.Error()))
+	if p.Problem != nil {
+		screen[len(screen)-2] = " " + th.Warn.Render(term.Line(p.Problem.Error()))
 	}
 	return screen
 }
@@ -73,7 +74,7 @@ func (p *prompt) Key(key tea.KeyMsg) {
 	before := p.input.Value()
 	switch key.Type {
 	case tea.KeyEnter:
-		if p.err = p.Accept(before); p.err == nil {
+		if p.Problem = p.Accept(before); p.Problem == nil {
 			p.host.Dismiss(p)
 		}
 		return
@@ -84,8 +85,8 @@ func (p *prompt) Key(key tea.KeyMsg) {
 		p.input, _ = p.input.Update(key)
 	}
 	if p.input.Value() != before {
-		if p.err = nil; p.Changed != nil {
-			p.err = p.Changed(p.input.Value())
+		if p.Problem = nil; p.Changed != nil {
+			p.Problem = p.Changed(p.input.Value())
 		}
 	}
 }

@@ -160,7 +160,7 @@ func drafting(bind binder) {
 	bind(Send, "preview and send the draft, or those of the marked rows", "S")
 	bind(Edit, "edit the draft in your editor", "E")
 	bind(Drop, "discard the draft", "X")
-	bind(Reanchor, "move a stale draft to the new head commit", "R")
+	bind(Reanchor, "bring a stale draft up to the new head commit", "R")
 	bind(Mark, "mark the row for a batch", "space")
 	bind(MarkAll, "mark every row shown, or none", "*")
 }
@@ -218,6 +218,6 @@ func issues(bind binder) {
 }
 
 func persona(bind binder) {
-	bind(EditVoice, "edit the field", "e", "E", "enter")
+	bind(EditVoice, "edit the persona in your editor", "E", "e")
 	bind(LearnVoice, "learn again from your reviews", "R")
 }

@@ -115,3 +115,11 @@ func Ago(now, then time.Time) string {
 	}
 	return Age(now.Sub(then)) + " ago"
 }
+
+// Tail keeps the end of s, which is the telling part of a path.
+func Tail(s string, width int) string {
+	if over := Width(s) - width; over > 0 {
+		return ansi.TruncateLeft(s, over+1, "…")
+	}
+	return s
+}

@@ -80,3 +80,11 @@ func (f *Frame) Mouse(m pane.Mouse, rows, preview Part) {
 		rows.Mouse(m)
 	}
 }
+
+// Hints returns the keys that move in the frame as it is now.
+func (f *Frame) Hints() []keys.Hint {
+	if f.Opened {
+		return []keys.Hint{keys.For("back", keys.Back), keys.For("scroll", keys.Down, keys.Up)}
+	}
+	return []keys.Hint{keys.For("move", keys.Down, keys.Up), keys.For("read", keys.Enter)}
+}

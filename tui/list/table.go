@@ -39,13 +39,19 @@ func (t *Table[T]) Set(items []T) {
 	t.items = items
 	t.window.SetLen(max(len(items), t.window.Cursor+1))
 	if had {
-		id := t.id(was)
-		if i := slices.IndexFunc(items, func(item T) bool { return t.id(item) == id }); i >= 0 {
+		if i := t.index(t.id(was)); i >= 0 {
 			t.window.Follow(i)
 		}
 	}
 	t.window.SetLen(len(items))
 }
+
+func (t *Table[T]) index(id string) int {
+	return slices.IndexFunc(t.items, func(item T) bool { return t.id(item) == id })
+}
+
+// Select moves to the item with an ID or, if there is none, to the first.
+func (t *Table[T]) Select(id string) { t.window.MoveTo(t.index(id)) }
 
 // Restart replaces the items and selects the first.
 func (t *Table[T]) Restart(items []T) {

@@ -14,6 +14,7 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
+	"gh-prgenie/internal/engine"
 	"gh-prgenie/internal/term"
 	"gh-prgenie/tui/keys"
 	"gh-prgenie/tui/markdown"
@@ -80,15 +81,17 @@ type Host struct {
 	dialogs   []Dialog
 	tasks     []*Task
 	rendering map[page]bool
-	revision  int
+	revisions map[engine.Topic]int
 }
 
 // NewHost returns a host whose background work ends with ctx.
 func NewHost(ctx context.Context, th *theme.Theme, bindings *keys.Map, now func() time.Time) *Host {
 	h := &Host{
 		Theme: th, Keys: bindings, Markdown: markdown.New(th.Dark, th.Profile), Now: now,
-		mailbox: make(chan func(), 256), rendering: map[page]bool{},
+		mailbox: make(chan func(), 256), rendering: map[page]bool{}, revisions: map[engine.Topic]int{},
 	}
+	h.saved = make(chan struct{})
+	close(h.saved)
 	h.ctx, h.stop = context.WithCancel(ctx)
 	return h
 }
@@ -98,9 +101,7 @@ func (h *Host) Close() {
 	h.stop()
 	h.working.Lock()
 	defer h.working.Unlock()
-	if h.saved != nil {
-		<-h.saved
-	}
+	<-h.saved
 }
 
 // Go runs work in the background, and then the function that it returns, if
@@ -151,8 +152,11 @@ func (h *Host) Commands() tea.Cmd {
 	return batch
 }
 
-// Changed makes every [Value] load again when it is next drawn.
-func (h *Host) Changed() { h.revision++ }
+// Changed makes each [Value] of a topic load again when it is next drawn.
+func (h *Host) Changed(topic engine.Topic) { h.revisions[topic]++ }
+
+// Retry does the same for each value without a topic that failed to load.
+func (h *Host) Retry() { h.Changed("") }
 
 // Say shows a notice.
 func (h *Host) Say(text string) { h.Notice = Notice{Text: term.Line(text)} }

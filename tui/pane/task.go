@@ -13,17 +13,19 @@ type Task struct {
 	Cancel   context.CancelFunc
 }
 
-// Start runs work as a task, and then done between two frames.
+// Start runs work as a task, once the changes asked for so far are made, and
+// then done between two frames.
 func (h *Host) Start(label string, work func(ctx context.Context, progress func(string)) error, done func(error)) *Task {
 	ctx, cancel := context.WithCancel(h.ctx)
 	task := &Task{Label: label, Cancel: cancel}
 	h.tasks = append(h.tasks, task)
+	saved := h.saved
 	h.Go(func(context.Context) func() {
 		defer cancel()
+		<-saved
 		err := work(ctx, func(text string) { h.Post(func() { task.Progress = text }) })
 		return func() {
 			h.tasks = slices.DeleteFunc(h.tasks, func(t *Task) bool { return t == task })
-			h.Changed()
 			done(err)
 		}
 	})
@@ -49,14 +51,9 @@ func (h *Host) SaveThen(change func(context.Context) error, then func(error)) {
 	previous, saved := h.saved, make(chan struct{})
 	h.saved = saved
 	go func() {
-		if previous != nil {
-			<-previous
-		}
+		<-previous
 		err := change(context.WithoutCancel(h.ctx))
 		close(saved)
-		h.Post(func() {
-			h.Changed()
-			then(err)
-		})
+		h.Post(func() { then(err) })
 	}()
 }

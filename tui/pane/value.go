@@ -4,6 +4,7 @@ import (
 	"context"
 	"time"
 
+	"gh-prgenie/internal/engine"
 	"gh-prgenie/internal/term"
 	"gh-prgenie/tui/layout"
 )
@@ -17,8 +18,9 @@ const Measure = 110
 // Value is something that a pane loads in the background for a key, such as
 // the diff of the selected pull request.
 type Value[K comparable, T any] struct {
-	// Fixed stops reloads on [Host.Changed], where the key says all that matters.
-	Fixed bool
+	// Topic names the changes that make the value load again. With none, the key
+	// says all that matters, and only a failed load is repeated, on [Host.Retry].
+	Topic engine.Topic
 	// Delay postpones the load of a new key, so that rows passed over cost nothing.
 	Delay time.Duration
 
@@ -46,11 +48,11 @@ func (v *Value[K, T]) Want(h *Host, key K, load func(context.Context) (T, error)
 		}
 		var zero T
 		v.Data, v.Err, v.Ready, delay = zero, nil, false, v.Delay
-	case v.cancel != nil, v.Fixed && v.Err == nil, v.revision == h.revision:
+	case v.cancel != nil, v.Topic == "" && v.Err == nil, v.revision == h.revisions[v.Topic]:
 		return
 	}
 	ctx, cancel := context.WithCancel(h.ctx)
-	v.key, v.revision, v.started, v.cancel = key, h.revision, true, cancel
+	v.key, v.revision, v.started, v.cancel = key, h.revisions[v.Topic], true, cancel
 	h.Go(func(context.Context) func() {
 		select {
 		case <-time.After(delay):

@@ -38,7 +38,7 @@ type View struct {
 // New returns a view.
 func New(host *pane.Host, engine Engine) *View {
 	v := &View{host: host, engine: engine}
-	v.detail.Fixed, v.detail.Delay, v.lines.Fixed = true, pane.Settle, true
+	v.detail.Delay = pane.Settle
 	return v
 }
 
