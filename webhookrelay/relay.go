@@ -38,9 +38,7 @@ type Options struct {
 	Env config.Env
 	// Repos are the repositories to serve. An App that is given none serves all that it is installed on.
 	Repos []forge.Repo
-	// Page, if set, serves the dashboard's shell and assets, which need no token.
-	Page http.Handler
-	Log  *slog.Logger
+	Log   *slog.Logger
 }
 
 // Relay is the headless front. It is an [http.Handler].
@@ -75,7 +73,7 @@ func New(ctx context.Context, a *app.App, opts Options) (*Relay, error) {
 		large: make(chan struct{}, largeAtOnce), stopping: make(chan struct{}),
 	}
 	r.metrics = newMetrics(r)
-	r.Handler = r.routes(opts.Page)
+	r.Handler = r.routes()
 	known, err := r.attendant.Repos(ctx)
 	if err != nil {
 		return nil, fmt.Errorf("read the relay's store: %w", err)

@@ -16,12 +16,13 @@ import (
 	"gh-prgenie/internal/forge"
 	"gh-prgenie/internal/llm"
 	"gh-prgenie/nemoclaw"
+	"gh-prgenie/webhookrelay/dashboard"
 )
 
 // maxRequest bounds the body of a request to the API.
 const maxRequest = 1 << 20
 
-func (r *Relay) routes(page http.Handler) http.Handler {
+func (r *Relay) routes() http.Handler {
 	api := http.NewServeMux()
 	api.Handle("GET /api/info", r.answer(r.info))
 	api.HandleFunc("POST /api/triage", r.triage)
@@ -36,6 +37,7 @@ func (r *Relay) routes(page http.Handler) http.Handler {
 	api.Handle("POST /api/jobs/retry", r.answer(r.retry))
 	api.HandleFunc("GET /api/events", r.follow)
 	api.Handle("GET /metrics", promhttp.HandlerFor(r.metrics.registry, promhttp.HandlerOpts{}))
+	r.pageRoutes(api)
 
 	mux := http.NewServeMux()
 	mux.Handle("/api/", r.guard(api))
@@ -47,9 +49,7 @@ func (r *Relay) routes(page http.Handler) http.Handler {
 			Service string `json:"service"`
 		}{"ok", service})
 	})
-	if page != nil {
-		mux.Handle("/", page)
-	}
+	mux.Handle("/", dashboard.Handler())
 	return mux
 }
 
