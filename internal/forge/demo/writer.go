@@ -81,7 +81,7 @@ func (f *Forge) EditComment(ctx context.Context, ref forge.Ref, id int64, body s
 		if err := cmp.Or(f.needWrite(comment.Author == by.actor), needText(body)); err != nil {
 			return "", err
 		}
-		comment.Body = body
+		comment.Body, comment.Edited = body, true
 		it.touch(by)
 		return comment.URL, nil
 	})

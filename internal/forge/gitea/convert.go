@@ -72,7 +72,10 @@ func pullOf(pr *sdk.PullRequest) forge.Pull {
 }
 
 func commentOf(c *sdk.Comment) forge.Comment {
-	return forge.Comment{ID: c.ID, Author: authorOf(c.Poster, c.OriginalAuthor), Body: c.Body, URL: c.HTMLURL, At: c.Created.UTC()}
+	return forge.Comment{
+		ID: c.ID, Author: authorOf(c.Poster, c.OriginalAuthor), Body: c.Body, URL: c.HTMLURL,
+		At: c.Created.UTC(), Edited: c.Updated.After(c.Created),
+	}
 }
 
 func commitOf(c *sdk.Commit) forge.Commit {

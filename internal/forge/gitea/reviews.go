@@ -126,8 +126,9 @@ func (c *Client) threads(ctx context.Context, repo forge.Repo, d pullDetail) ([]
 	return threads, nil
 }
 
+// inlineOf also takes a comment for edited once a push has outdated it, which errs on the safe side.
 func inlineOf(c *sdk.PullReviewComment) forge.Comment {
-	return forge.Comment{ID: c.ID, Author: actorOf(c.Reviewer), Body: c.Body, URL: c.HTMLURL, At: c.Created.UTC()}
+	return commentOf(&sdk.Comment{ID: c.ID, Poster: c.Reviewer, Body: c.Body, HTMLURL: c.HTMLURL, Created: c.Created, Updated: c.Updated})
 }
 
 func byID(a, b *sdk.PullReviewComment) int { return cmp.Compare(a.ID, b.ID) }

@@ -75,6 +75,7 @@ func TestOnARealServer(t *testing.T) {
 	l := start(t)
 	t.Run("Contract", l.keepsTheContract)
 	t.Run("Reviews", l.readsReviews)
+	t.Run("Edits", l.tellsEdits)
 	t.Run("LongLists", l.readsLongLists)
 	t.Run("Conflicts", l.tellsConflicts)
 	t.Run("Permissions", l.tellsWhoCanWrite)
@@ -127,6 +128,20 @@ func (l *live) readsReviews(t *testing.T) {
 
 	_, err = l.client.Review(t.Context(), r.Item(number), forge.NewReview{Body: "Text."})
 	same(t, errors.Is(err, forge.ErrRejected), true)
+}
+
+func (l *live) tellsEdits(t *testing.T) {
+	r := l.newRepo(t, "edits")
+	ref := r.Item(r.OpenIssue(owner, "Issue", ""))
+	kept, edited := r.Comment(owner, ref.Number, "Kept."), r.Comment(owner, ref.Number, "Edited.")
+	// Gitea's times are whole seconds.
+	giteatest.Eventually(t, "an edit shows", func() bool {
+		_, err := l.client.EditComment(t.Context(), ref, edited, time.Now().String())
+		must(t, err)
+		return l.detail(t, r, ref.Number).Comments[1].Edited
+	})
+	must(t, l.client.Acknowledge(t.Context(), ref, kept, false))
+	same(t, l.detail(t, r, ref.Number).Comments[0].Edited, false)
 }
 
 func (l *live) readsLongLists(t *testing.T) {
