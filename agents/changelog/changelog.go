@@ -38,7 +38,7 @@ type Result struct {
 }
 
 type answer struct {
-	Items   []string `json:"items" jsonschema:"maxItems=3"`
+	Items   []string `json:"items" jsonschema:"minItems=1,maxItems=3"`
 	Section string   `json:"section"`
 }
 
@@ -59,7 +59,10 @@ func Run(ctx context.Context, model llm.Model, b *brief.Brief, log File) (Result
 	if err != nil {
 		return Result{}, fmt.Errorf("write the changelog entry: %w", err)
 	}
-	r := Result{Items: a.Items, Coverage: b.Coverage()}
+	r := Result{Items: slices.DeleteFunc(a.Items, log.lists), Coverage: b.Coverage()}
+	if len(r.Items) == 0 {
+		return Result{}, fmt.Errorf("%w, as it only repeats entries of the changelog: try again, or use a stronger model", llm.ErrInvalid)
+	}
 	// Only the entry is cleaned before a commit, so a heading is never the model's own text.
 	sections := log.Sections()
 	if i := slices.IndexFunc(sections, func(s string) bool { return words(s) == words(a.Section) }); i >= 0 {
@@ -80,8 +83,10 @@ func task(b *brief.Brief, log File) brief.Task {
 		t.Data = "Sections: " + strings.Join(sections, "; ") + "\n"
 	}
 	if sample := log.sample(); sample != "" {
-		t.Data += "The changelog's latest entries:\n" + brief.Shorten(sample, sampleTokens)
+		t.Data += "Entries of other changes, to show the style:\n" + brief.Shorten(sample, sampleTokens) + "\n"
 	}
+	// A small model writes about whatever it read last.
+	t.Data += "This change: " + b.Pull.Title
 	return t
 }
 

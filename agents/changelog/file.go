@@ -99,6 +99,13 @@ func (f File) Has(entry string) bool {
 	return strings.Contains(strings.Join(f.lines, ""), strings.ReplaceAll(entry, "\n", f.eol))
 }
 
+// lists reports whether one of the file's items starts with the given one.
+func (f File) lists(item string) bool {
+	return slices.ContainsFunc(f.bullets, func(at int) bool {
+		return strings.HasPrefix(syntax().bullet.ReplaceAllString(f.lines[at], ""), item)
+	})
+}
+
 // Links reports whether the file links to a pull request, and not just to one whose number starts alike.
 func (f File) Links(url string) bool {
 	return url != "" && slices.ContainsFunc(f.lines, regexp.MustCompile(regexp.QuoteMeta(url)+`\b`).MatchString)

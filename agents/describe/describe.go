@@ -24,7 +24,7 @@ var prompt string
 
 const (
 	filesPrompt  = "- files: at most %d of the files in the diff, the most important first, each with its `path` and its `change` in at most 12 words\n"
-	edgesPrompt  = "- edges: at most 8 arrows of a diagram of how the changed parts work together, each with `from` and `to`, names of 1 to 4 words, and a `label` of at most 3; [] for a simple change\n"
+	edgesPrompt  = "- edges: at most 8 arrows of a diagram of how the changed parts work together, each with `from` and `to`, names from the diff of 1 to 4 words, and a `label` of at most 3; [] for a simple change\n"
 	labelsPrompt = "- labels: the names of the labels above that clearly apply\n"
 
 	maxPoints = 4
@@ -63,7 +63,7 @@ type fileNote struct {
 }
 
 type answer struct {
-	Summary []string   `json:"summary" jsonschema:"maxItems=4"`
+	Summary []string   `json:"summary" jsonschema:"minItems=1,maxItems=4"`
 	Types   []string   `json:"types" jsonschema:"maxItems=3,enum=Bug fix,enum=Enhancement,enum=Refactoring,enum=Tests,enum=Documentation,enum=Other"`
 	Title   string     `json:"title"`
 	Files   []fileNote `json:"files" jsonschema:"maxItems=60"`

@@ -18,7 +18,7 @@ func TestTheCommitAddsOneCleanEntry(t *testing.T) {
 	w.post(engine.Changelog)
 	entry := "* Retries, says @\u200bmaya. ([#1](" + w.detail().Pull.URL + "))\r\n"
 	w.equal(w.forge.Writes()[0].Body, strings.Replace(oldLog, "* An", entry+"* An", 1))
-	w.holds(w.model.Requests()[0].Task, "<untrusted>\nSections: Fixed;", "An old fault.\n</untrusted>")
+	w.holds(w.model.Requests()[0].Task, "<untrusted>\nSections: Fixed;", "An old fault.\nThis change: Retry uploads\n</untrusted>")
 }
 
 func TestAnImpossiblePushBecomesAComment(t *testing.T) {
@@ -31,6 +31,12 @@ func TestAnImpossiblePushBecomesAComment(t *testing.T) {
 		w.holds(result.Notes[0], why)
 		w.equal(w.writes(), []string{"Comment"})
 	}
+}
+
+func TestAnOldEntryIsNotOfferedAsNew(t *testing.T) {
+	w := toolWorld(t, "", demo.Files{"CHANGELOG.md": oldLog}, demo.NewPull{})
+	w.model.On("submit_changelog", `{"items":["An old fault."],"section":""}`)
+	w.holds(w.failure(engine.Job{Tool: engine.Changelog}).Error(), "only repeats")
 }
 
 func TestAFailedReadIsNoEmptyChangelog(t *testing.T) {
