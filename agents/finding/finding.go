@@ -34,7 +34,7 @@ type Claim struct {
 	Quote string `json:"quote"`
 	// Line only chooses between several places that have the quoted code.
 	Line       int      `json:"line"`
-	Body       string   `json:"body"`
+	Body       string   `json:"problem"`
 	Severity   Severity `json:"severity" jsonschema:"enum=nit,enum=minor,enum=major,enum=critical"`
 	Suggestion string   `json:"suggestion"`
 }

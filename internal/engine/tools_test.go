@@ -16,7 +16,7 @@ const (
 	descriptionAnswer = `{"summary":["Retries failed uploads."],"types":["enhancement"],"title":" Retry failed uploads\n",
 		"files":[{"path":"retry.go","change":"Loops | waits"},{"path":"invented.go","change":"Nothing"}],
 		"edges":[{"from":"retry","to":"wait","label":"calls"}],"labels":["network","invented"]}`
-	suggestionsAnswer = `{"suggestions":[{"path":"retry.go","quote":"\tfor !ok() {","line":99,"body":"Bound the loop.","severity":"major","suggestion":"\tfor i := 0; i < 3 && !ok(); i++ {"}]}`
+	suggestionsAnswer = `{"suggestions":[{"path":"retry.go","quote":"\tfor !ok() {","line":99,"problem":"Bound the loop.","severity":"major","suggestion":"\tfor i := 0; i < 3 && !ok(); i++ {"}]}`
 	changelogAnswer   = `{"items":["- Failed uploads are retried."],"section":"fixed"}`
 	askAnswer         = "It waits between tries."
 )

@@ -23,7 +23,7 @@ import (
 const (
 	triageAnswer  = `{"summary":"Adds a retry.","concerns":["The loop has no bound."],"checklist":[],"priority":"low","suggested_action":"comment","requirements":[]}`
 	personaAnswer = `{"focus":["naming"],"strictness":0.4,"tone":"dry","common_phrases":[],"tolerance":{"missing_tests":"low","style_issues":"low","performance":"low","docs":"low"}}`
-	reviewAnswer  = `{"findings":[{"path":"retry.go","quote":"for !ok() {","line":99,"body":"This loop never gives up.","severity":"major","suggestion":""}],
+	reviewAnswer  = `{"findings":[{"path":"retry.go","quote":"for !ok() {","line":99,"problem":"This loop never gives up.","severity":"major","suggestion":""}],
 		"security":[],"tests":false,"effort":1,"verdict":"COMMENT","requirements":[]}`
 	scoresAnswer = `{"scores":[{"finding":1,"reason":"It can hang.","score":8}]}`
 

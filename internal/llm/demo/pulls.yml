@@ -14,7 +14,7 @@ Improve code quality and performance:
     - path: widgets/server.py
       quote: "    except Exception:\n        return \"\""
       severity: major
-      body: What happens when the database is down? Every widget renders blank and the log stays empty. I would rather fail loudly here, and catch only the missing widget.
+      problem: What happens when the database is down? Every widget renders blank and the log stays empty. I would rather fail loudly here, and catch only the missing widget.
       suggestion: "    except KeyError:\n        return \"no such widget\", 404"
   types: [Other]
   files:
@@ -33,7 +33,7 @@ Expire cached widgets after five minutes:
     - path: widgets/cache.py
       quote: "        return value if time.time() - stored < 300 else None"
       severity: minor
-      body: "Small thing: a name would say more than this number does. `time.monotonic()`, here and in `put`, would also survive a change of the clock."
+      problem: "Small thing: a name would say more than this number does. `time.monotonic()`, here and in `put`, would also survive a change of the clock."
   types: [Bug fix]
   files:
     - {path: widgets/cache.py, change: Stores a time with each entry and expires it}
@@ -49,7 +49,7 @@ Expire cached widgets after five minutes:
     - path: widgets/render.py
       quote: "        width += 2 if east_asian_width(char) == \"W\" else 1"
       severity: minor
-      body: Full-width Latin letters are class F and also take two columns. Leaving ambiguous ones narrow is fine.
+      problem: Full-width Latin letters are class F and also take two columns. Leaving ambiguous ones narrow is fine.
       suggestion: "        width += 2 if east_asian_width(char) in \"WF\" else 1"
   types: [Bug fix]
   files:
@@ -87,12 +87,12 @@ Retry uploads after a timeout:
     - path: widgets/upload.py
       quote: "                response = requests.put(url, data=image, timeout=TIMEOUT)"
       severity: critical
-      body: What happens when the first attempt has read half the file? The retry stores the other half and reports success. Rewind before each attempt.
+      problem: What happens when the first attempt has read half the file? The retry stores the other half and reports success. Rewind before each attempt.
       suggestion: "                image.seek(0)\n                response = requests.put(url, data=image, timeout=TIMEOUT)"
     - path: widgets/upload.py
       quote: "                time.sleep(2**attempt)"
       severity: major
-      body: The last timeout is swallowed too, which is why the new test fails. I would rather fail loudly here.
+      problem: The last timeout is swallowed too, which is why the new test fails. I would rather fail loudly here.
       suggestion: "                if attempt == ATTEMPTS - 1:\n                    raise\n                time.sleep(2**attempt)"
   types: [Bug fix, Tests]
   files:
@@ -119,7 +119,7 @@ Add the regions table and its seed rows:
     - path: migrations/0007_regions.sql
       quote: ALTER TABLE widgets ADD COLUMN region INTEGER NOT NULL;
       severity: major
-      body: What happens when `widgets` already has rows? They have no value for this column, so the migration stops halfway.
+      problem: What happens when `widgets` already has rows? They have no value for this column, so the migration stops halfway.
       suggestion: ALTER TABLE widgets ADD COLUMN region INTEGER REFERENCES regions (id);
   types: [Enhancement]
   files:
@@ -149,7 +149,7 @@ Escape commas when exporting CSV:
     - path: widgets/export.py
       quote: "        lines.append(f'{widget.id},\"{widget.title}\",{widget.owner}')"
       severity: minor
-      body: Thanks for taking this on. What happens when a title holds a double quote? The `csv` module handles that and line breaks too.
+      problem: Thanks for taking this on. What happens when a title holds a double quote? The `csv` module handles that and line breaks too.
   types: [Bug fix]
   files:
     - {path: widgets/export.py, change: Puts titles in double quotes}
@@ -177,7 +177,7 @@ Render widgets in a dark theme 🌙:
     - path: widgets/render.py
       quote: "    return f'<div class=\"widget {theme}\"><h2>{title(widget)}</h2></div>'"
       severity: minor
-      body: What happens when the theme comes from a query string? Escape it, as the title is.
+      problem: What happens when the theme comes from a query string? Escape it, as the title is.
       suggestion: "    return f'<div class=\"widget {escape(theme)}\"><h2>{title(widget)}</h2></div>'"
   types: [Enhancement]
   files:
@@ -208,7 +208,7 @@ Schedule refreshes in UTC:
     - path: widgets/schedule.py
       quote: "    return datetime.now(timezone.utc) + timedelta(minutes=widget.interval)"
       severity: major
-      body: The stored times need a zone before this lands, or the first comparison raises. Could you add a test for the failure path?
+      problem: The stored times need a zone before this lands, or the first comparison raises. Could you add a test for the failure path?
   types: [Bug fix]
   files:
     - {path: widgets/schedule.py, change: Computes the next refresh in UTC}
@@ -270,17 +270,17 @@ Rotate session keys on login:
     - path: auth/session.py
       quote: "    KEYS[user_id] = str(random.random()).encode()"
       severity: critical
-      body: "`random` is predictable from its earlier output, so these keys can be guessed. Please import `secrets` and use that."
+      problem: "`random` is predictable from its earlier output, so these keys can be guessed. Please import `secrets` and use that."
       suggestion: "    KEYS[user_id] = secrets.token_bytes(32)"
     - path: auth/session.py
       quote: "    if cookie == sign(user_id):"
       severity: major
-      body: "`==` stops at the first byte that differs, which leaks the signature through timing. And what happens when the user has no key? Could you add a test for the failure path?"
+      problem: "`==` stops at the first byte that differs, which leaks the signature through timing. And what happens when the user has no key? Could you add a test for the failure path?"
       suggestion: "    if user_id in KEYS and hmac.compare_digest(cookie, sign(user_id)):"
     - path: auth/session.py
       quote: KEYS = {}
       severity: major
-      body: What happens when the server restarts, or runs two workers? The keys need to live in the database.
+      problem: What happens when the server restarts, or runs two workers? The keys need to live in the database.
   types: [Enhancement]
   files:
     - {path: auth/session.py, change: Keeps a key for each user and rotates it}
