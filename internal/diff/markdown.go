@@ -44,11 +44,11 @@ func Replacement(code, other string) string {
 
 // Row returns one line of a Markdown table, whose cells no text can leave.
 func Row(cells ...string) string {
-	row := "|"
+	var row strings.Builder
 	for _, cell := range cells {
-		row += " " + strings.ReplaceAll(strings.Join(strings.Fields(cell), " "), "|", `\|`) + " |"
+		row.WriteString("| " + strings.ReplaceAll(strings.Join(strings.Fields(cell), " "), "|", `\|`) + " ")
 	}
-	return row + "\n"
+	return row.String() + "|\n"
 }
 
 // Details returns Markdown folded away under a summary, which is HTML.
