@@ -8,6 +8,7 @@ import (
 	"net"
 	"slices"
 	"testing"
+	"time"
 
 	"github.com/chromedp/chromedp"
 	"github.com/google/go-cmp/cmp"
@@ -165,4 +166,16 @@ func TestBrowserShowsARunAsItGoesAndFails(t *testing.T) {
 	b.enter("target", "acme/widgets#301")
 	b.sees(card("demand", "done"), "score")
 	b.fits("issue")
+}
+
+func TestBrowserListsFailedJobs(t *testing.T) {
+	w := newWorld(t, llmtest.New(llm.ErrUnavailable))
+	// The relay leaves alone what is older than its own start.
+	number := w.forge.As("ada").At(time.Now().Add(time.Minute)).OpenPull(demo.NewPull{Title: "Add a file", Files: demo.Files{"new.txt": "text\n"}})
+	b := w.visit(t, "#token="+token)
+	b.press("Activity")
+	b.until(`document.querySelector("#activity li") !== null || document.querySelector("#activity header button")?.click()`)
+	b.sees("#activity li", fmt.Sprintf("acme/widgets#%d", number))
+	b.sees("#activity li", llm.ErrUnavailable.Error())
+	b.fits("jobs")
 }

@@ -74,10 +74,13 @@ func evaluate[T any](b tab, script string) T {
 // sees waits until an element that the selector matches shows the text.
 func (b tab) sees(selector, text string) {
 	b.t.Helper()
-	shown := fmt.Sprintf("[...document.querySelectorAll(%q)].some((e) => e.checkVisibility() && e.innerText.includes(%q))", selector, text)
-	poll := chromedp.Poll[bool](shown, chromedp.WithPollingInterval(50*time.Millisecond))
-	if _, err := chromedp.Run(b.ctx, poll); err != nil {
-		b.t.Fatalf("no %s shows %q: %v. The page reads:\n%s", selector, text, err, evaluate[string](b, "document.body.innerText"))
+	b.until(fmt.Sprintf("[...document.querySelectorAll(%q)].some((e) => e.checkVisibility() && e.innerText.includes(%q))", selector, text))
+}
+
+func (b tab) until(condition string) {
+	b.t.Helper()
+	if _, err := chromedp.Run(b.ctx, chromedp.Poll[bool](condition, chromedp.WithPollingInterval(50*time.Millisecond))); err != nil {
+		b.t.Fatalf("%s: %v. The page reads:\n%s", condition, err, evaluate[string](b, "document.body.innerText"))
 	}
 }
 

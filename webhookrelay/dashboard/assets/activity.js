@@ -11,9 +11,9 @@ const pageSize = 50;
 /** @param {HTMLElement} view */
 export function showActivity(view) {
   const [jobs, log] = [el("div", "stack"), el("div", "stack")];
-  fill(view, el("h1", {}, "Activity"), panel("Failed jobs", jobs), panel("Log", log));
-  void load(jobs, "Loading…", () => jobsView(jobs));
-  void load(log, "Loading…", () => logPage(log, ""));
+  const refresh = () => Promise.all([load(jobs, "Loading…", () => jobsView(jobs)), load(log, "Loading…", () => logPage(log, ""))]);
+  fill(view, el("header", "row spread", el("h1", {}, "Activity"), button("Refresh", refresh)), panel("Failed jobs", jobs), panel("Log", log));
+  void refresh();
 }
 
 /**

@@ -13,7 +13,7 @@ export function callTable(calls) {
     call.cached_tokens === null ? "not reported" : figure(call.cached_tokens),
     figure(call.completion_tokens),
   ]);
-  return table("Model calls", ["Call", "Latency", "Prompt", "Cached", "Answer"], rows);
+  return table("Model calls", ["Call", "Time", "Tokens in", "Cached", "Tokens out"], rows);
 }
 
 /** @type {{name: string, of: (call: Call) => number, show: (n: number) => string}[]} */
@@ -29,7 +29,8 @@ const measures = [
  * @param {boolean} sample Whether the model is the demo's.
  */
 export function chart({ model, prgenie, naive }, sample) {
-  const groups = measures.map(({ name, of, show }) => {
+  // A sample answer's length and speed say nothing about either way.
+  const groups = measures.slice(0, sample ? 2 : undefined).map(({ name, of, show }) => {
     const [own = 0, other = 0] = [prgenie, naive].map(({ calls }) => calls.reduce((sum, call) => sum + of(call), 0));
     /** @type {(label: string, value: number, className: string) => Node[]} */
     const bar = (label, value, className) => {
@@ -40,7 +41,7 @@ export function chart({ model, prgenie, naive }, sample) {
     return el("div", "measure", el("h3", {}, name), ...bar("PRGenie", own, "fill own"), ...bar("Naive", other, "fill"));
   });
   const caveat = sample
-    ? "The demo's model answers at once and its tokens are estimates. Connect a model to measure one."
+    ? "The demo has no model, so these tokens are estimates. Connect one to measure answers and time too."
     : `One run of each on ${model}. A prompt that the server has seen before may come from its cache: see each call.`;
   return [...groups, muted(caveat), el("details", {}, el("summary", "muted", "Each call"), callTable([...prgenie.calls, ...naive.calls]))];
 }

@@ -3,7 +3,7 @@
 /** @import {Child} from "./dom.js" */
 /** @import {Demand, Persona, Result, Review, Reviewer, Risk, Triage, Trust} from "./types.js" */
 import { el, failure, fill, link, list, muted } from "./dom.js";
-import { badge, count, level, words } from "./format.js";
+import { badge, count, level, prose, words } from "./format.js";
 
 const titles = {
   trust: "Trust Scorer",
@@ -52,10 +52,13 @@ export class Card {
     this.show(findings);
   }
 
-  /** @param {unknown} error */
-  fail(error) {
+  /**
+   * @param {unknown} error
+   * @param {Child} [remedy]
+   */
+  fail(error, remedy) {
     this.mark("failed");
-    this.show([failure(error)]);
+    this.show([failure(error), remedy]);
   }
 }
 
@@ -65,7 +68,7 @@ export class Card {
  * @param {...Child} more
  */
 function scored(scale, result, ...more) {
-  const score = el("span", "muted", `score ${result.score.toFixed(2)}`);
+  const score = el("span", "muted", `score ${result.score.toFixed(2)}`, "priority" in result && `, priority ${result.priority.toFixed(1)}`);
   return [el("div", "row", level(scale, result.level), ...more, score), list(result.reasons)];
 }
 
@@ -74,7 +77,7 @@ function scored(scale, result, ...more) {
  * @param {string[] | null} items
  */
 function titled(heading, items) {
-  return items?.length ? el("div", {}, el("h3", {}, heading), list(items)) : null;
+  return items?.length ? el("div", {}, el("h3", {}, heading), list(items.map(prose))) : null;
 }
 
 /** @param {Trust} trust */
@@ -94,7 +97,7 @@ export function demandFindings(demand) {
 
 /** @param {Reviewer[]} reviewers */
 export function reviewerFindings(reviewers) {
-  const people = reviewers.map(({ login, reason }) => el("span", {}, el("b", {}, login), ` ${reason}`));
+  const people = reviewers.map(({ login, reason }) => el("span", {}, el("b", {}, login), `: ${reason}`));
   return [list(people) ?? muted("Nobody stands out for these files.")];
 }
 
@@ -106,7 +109,7 @@ export function triageFindings(triage, coverage) {
   const read = el("span", "muted", `read ${coverage.files_read} of ${count(coverage.files, "file")}`);
   return [
     el("div", "row", level("priority", triage.priority), badge(`advice: ${words(triage.suggested_action)}`), read),
-    el("p", {}, triage.summary),
+    el("p", {}, prose(triage.summary)),
     el("div", "halves", titled("Concerns", triage.concerns), titled("Checklist", triage.checklist)),
   ];
 }
@@ -114,6 +117,7 @@ export function triageFindings(triage, coverage) {
 /** @param {Persona} persona */
 export function personaFindings(persona) {
   const source = persona.reviews ? `learned from ${count(persona.reviews, "review")}` : "the policy's defaults";
+  const phrases = (persona.common_phrases ?? []).map(({ text, url }) => el("q", {}, link(text, url)));
   const tolerance = Object.entries(persona.tolerance).flatMap(([what, how]) => (how ? `${words(what)} ${how}` : []));
   return [
     el("p", {}, el("b", {}, persona.login || "No reviewer yet"), ` · ${source}`),
@@ -122,8 +126,8 @@ export function personaFindings(persona) {
       `Strictness: ${persona.strictness}`,
       `Focus: ${(persona.focus ?? []).map(words).join(", ")}`,
       ...(tolerance.length ? [`Tolerance: ${tolerance.join(", ")}`] : []),
-      ...(persona.common_phrases ?? []).map(({ text, url }) => el("q", {}, link(text, url))),
     ]),
+    phrases.length > 0 && el("details", {}, el("summary", {}, count(phrases.length, "common phrase")), list(phrases)),
   ];
 }
 

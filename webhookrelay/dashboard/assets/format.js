@@ -57,6 +57,14 @@ export function words(name) {
   return name.toLowerCase().replaceAll("_", " ");
 }
 
+/**
+ * Shows a model's sentence as text, with what it has in backticks as code.
+ * @param {string} text
+ */
+export function prose(text) {
+  return el("span", {}, ...text.split(/`([^`]+)`/).map((piece, i) => (i % 2 ? el("code", {}, piece) : piece)));
+}
+
 /** @param {number} n */
 export function figure(n) {
   return n.toLocaleString("en");

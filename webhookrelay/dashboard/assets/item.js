@@ -90,7 +90,8 @@ export class ItemView {
       if (result.error) throw new Error(result.error);
       this.#cards[tool]?.mark("done");
     } catch (error) {
-      this.#cards[tool]?.fail(error);
+      // The review's card has a button of its own.
+      this.#cards[tool]?.fail(error, tool !== "review" && button("Run again", () => this.#run(tool)));
       for (const agent of started) {
         if (this.#cards[agent]?.element.dataset.state === "running") this.#cards[agent].mark("failed");
       }

@@ -8,8 +8,8 @@ import { badge, count, level, shortName } from "./format.js";
 /** @param {Write} write */
 export function writeView(write) {
   const state = write.allowed ? !write.pending && badge("not needed") : badge("refused", "bad");
-  const header = el("header", "row", el("b", {}, write.summary), state, write.reason && el("span", "muted", write.reason));
-  if (!write.raw) return el("div", "write", header);
+  const heading = [el("b", {}, write.summary), state, write.reason && el("span", "muted", write.reason)];
+  if (!write.raw) return el("div", "write", el("header", {}, ...heading));
 
   const inline = write.inline.map(({ path, start_line, line, html }) =>
     el("div", "inline", muted(el("code", {}, `${path}:${start_line ? `${start_line}–` : ""}${line}`)), sanitized(html)),
@@ -19,16 +19,10 @@ export function writeView(write) {
   const toggle = button("Raw text", () => {
     [raw.hidden, rendered.hidden] = [rendered.hidden, raw.hidden];
     toggle.textContent = raw.hidden ? "Raw text" : "Rendered";
-    content.hidden = false;
   }, "quiet");
-  const content = el("div", "content", rendered, raw);
-  header.append(toggle);
-  // A check repeats the comment, so it starts folded.
-  if (write.kind === "check") {
-    content.hidden = true;
-    toggle.before(button("Show or hide", () => (content.hidden = !content.hidden), "quiet"));
-  }
-  return el("div", "write", header, content);
+  const view = el("details", "write", el("summary", {}, ...heading), el("div", "content", toggle, rendered, raw));
+  view.open = write.kind !== "check"; // It repeats the comment.
+  return view;
 }
 
 /** @param {Entry} entry */
