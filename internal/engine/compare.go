@@ -2,6 +2,7 @@ package engine
 
 import (
 	"context"
+	"crypto/rand"
 	"sync"
 
 	"gh-prgenie/agents/triage"
@@ -32,14 +33,27 @@ func (e *Engine) Compare(ctx context.Context, ref forge.Ref, voice string) (Comp
 	if err != nil {
 		return Comparison{}, err
 	}
-	c := Comparison{Model: model.Name}
-	if _, err := triage.Run(recordInto(ctx, &c.PRGenie), e.model, b, in); err != nil {
+	c, cold := Comparison{Model: model.Name}, coldModel{e.model, rand.Text()[:8]}
+	if _, err := triage.Run(recordInto(ctx, &c.PRGenie), cold, b, in); err != nil {
 		return Comparison{}, err
 	}
-	if err := triage.RunNaive(recordInto(ctx, &c.Naive), e.model, b, in); err != nil {
+	if err := triage.RunNaive(recordInto(ctx, &c.Naive), cold, b, in); err != nil {
 		return Comparison{}, err
 	}
 	return c, nil
+}
+
+// coldModel opens every prompt with a mark that the server has not seen.
+// Otherwise a triage that has just run would be served from its prefix cache,
+// and win by more than it deserves.
+type coldModel struct {
+	llm.Model
+	mark string
+}
+
+func (m coldModel) Complete(ctx context.Context, req llm.Request) (llm.Response, error) {
+	req.System = m.mark + "\n" + req.System
+	return m.Model.Complete(ctx, req)
 }
 
 func recordInto(ctx context.Context, metrics *Metrics) context.Context {

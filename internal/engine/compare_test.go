@@ -40,7 +40,7 @@ func TestCompareRunsBothWaysAndDraftsNothing(t *testing.T) {
 	requests := model.Requests()
 	own, openings := requests[1], map[string]bool{}
 	for _, req := range requests[2:] {
-		openings[strings.Fields(req.System)[0]] = true
+		openings[strings.Fields(req.System)[1]] = true
 		if !req.NoHints || req.Shared != own.Shared {
 			t.Errorf("%s has hints, or reads another diff", req.Agent)
 		}
@@ -50,6 +50,9 @@ func TestCompareRunsBothWaysAndDraftsNothing(t *testing.T) {
 	}
 	if own.NoHints || len(openings) != 4 {
 		t.Errorf("the triage's NoHints is %t, and the naive prompts open with %v", own.NoHints, openings)
+	}
+	if own.System[:8] == requests[0].System[:8] {
+		t.Error("the measured triage opens like the earlier one, so a server would have it cached")
 	}
 	if drafts, err := a.Drafts(t.Context(), ref.Repo); err != nil || len(drafts) > 0 {
 		t.Errorf("drafts = %v, %v, want none", drafts, err)

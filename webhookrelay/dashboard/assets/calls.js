@@ -42,6 +42,6 @@ export function chart({ model, prgenie, naive }, sample) {
   });
   const caveat = sample
     ? "The demo has no model, so these tokens are estimates. Connect one to measure answers and time too."
-    : `One run of each on ${model}. A prompt that the server has seen before may come from its cache: see each call.`;
+    : `One run of each on ${model}, both from a cold cache. The naive calls run one after another.`;
   return [...groups, muted(caveat), el("details", {}, el("summary", "muted", "Each call"), callTable([...prgenie.calls, ...naive.calls]))];
 }
