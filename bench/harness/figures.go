@@ -13,7 +13,10 @@ import (
 	"time"
 )
 
-// Table collects figures, and prints them as Markdown when the benchmark ends.
+// headingRows are the headings and the rule under them.
+const headingRows = 2
+
+// Table collects figures, and prints them as Markdown when the benchmark ends, if it has any.
 type Table struct{ rows [][]string }
 
 // NewTable starts a table with these column headings.
@@ -21,7 +24,7 @@ func NewTable(b *testing.B, headings ...string) *Table {
 	t := &Table{rows: [][]string{headings, slices.Repeat([]string{"---"}, len(headings))}}
 	b.ReportMetric(0, "ns/op") // The time of a whole scenario means nothing.
 	b.Cleanup(func() {
-		if b.Failed() {
+		if len(t.rows) == headingRows {
 			return
 		}
 		out := tabwriter.NewWriter(os.Stdout, 0, 0, 1, ' ', 0)

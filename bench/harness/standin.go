@@ -12,6 +12,7 @@ import (
 	"os"
 	"os/exec"
 	"testing"
+	"time"
 )
 
 // StandIn is a running stand-in.
@@ -81,6 +82,13 @@ func (s *StandIn) Requests(do func()) int {
 	before := s.Stats().Requests.Total
 	do()
 	return s.Stats().Requests.Total - before
+}
+
+// AwaitQuiet returns once two seconds have passed without a request.
+func (s *StandIn) AwaitQuiet() {
+	for arrived := 1; arrived > 0; {
+		arrived = s.Requests(func() { time.Sleep(2 * time.Second) })
+	}
 }
 
 // Reset winds data, counters, limits and the model's prefix cache back to the start.

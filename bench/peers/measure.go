@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/http"
-	"os/exec"
 	"strconv"
 	"testing"
 	"time"
@@ -77,9 +76,8 @@ func (a arena) prAgent() contender {
 func (a arena) change(number int) change {
 	var pull struct{ Base, Head struct{ SHA string } }
 	a.Get(fmt.Sprintf("/pulls/%d", number), &pull)
-	patch, err := exec.Command("git", "-C", a.clone, "diff", "--no-ext-diff", "--no-color", "--find-renames", pull.Base.SHA+"..."+pull.Head.SHA).Output()
-	harness.Check(a.tb, err)
-	whole, err := parseChange(string(patch))
+	git := a.Program("git", "GIT_NO_LAZY_FETCH=1")
+	whole, err := parseChange(string(git.Run("-C", a.clone, "diff", pull.Base.SHA+"..."+pull.Head.SHA).Stdout))
 	harness.Check(a.tb, err)
 	return whole
 }

@@ -22,13 +22,14 @@ type match struct {
 	unread []string
 }
 
-// tally is a cost with the files that the review read whole.
+// tally is a cost with the number of files that the review read any of.
 type tally struct {
 	cost
 	files int
 }
 
-func BenchmarkPeers(b *testing.B) {
+// BenchmarkChosen plays a small, a middling and a large pull request, each on a day when it was open.
+func BenchmarkChosen(b *testing.B) {
 	report := newReport(b)
 	for _, pull := range []struct {
 		number int
@@ -36,19 +37,24 @@ func BenchmarkPeers(b *testing.B) {
 	}{{1821, "2026-02-16"}, {1861, "2026-06-07"}, {1479, "2024-10-06"}} {
 		report.add(strconv.Itoa(pull.number), newArena(b, "--as-of", pull.openAt).play(pull.number))
 	}
+}
 
-	a := newArena(b)
+// BenchmarkSampled plays ten pull requests that nobody chose: every sixth open one, from the oldest.
+func BenchmarkSampled(b *testing.B) {
+	const sample, step = 10, 6
+	report, a := newReport(b), newArena(b)
 	var open []struct{ Number int }
 	a.Get("/pulls?state=open&sort=created&direction=asc&per_page=100", &open)
 	var all match
-	for i := 6; i < len(open); i += 7 { // Every seventh, which makes ten.
-		m := a.play(open[i].Number)
-		report.add(strconv.Itoa(open[i].Number), m)
+	for i := range sample {
+		number := open[(i+1)*step-1].Number
+		m := a.play(number)
+		report.add(strconv.Itoa(number), m)
 		all.pulls, all.files = all.pulls+1, all.files+m.files
 		all.peer.add(m.peer)
 		all.ours.add(m.ours)
 	}
-	report.add(fmt.Sprintf("the last %d", all.pulls), all)
+	report.add("all ten", all)
 }
 
 func (a arena) play(number int) match {
@@ -57,14 +63,10 @@ func (a arena) play(number int) match {
 	m := match{pulls: 1, files: len(whole.files())}
 	m.peer.cost, m.ours.cost = a.measure(a.prAgent(), number, whole), a.measure(a.prgenie(), number, whole)
 
-	changed, byPeer, byUs := whole.files(), m.peer.reviewed.files(), m.ours.reviewed.files()
+	changed, byUs := whole.files(), m.ours.reviewed.files()
+	m.peer.files, m.ours.files = len(m.peer.reviewed.files()), len(byUs)
 	for _, path := range slices.Sorted(maps.Keys(changed)) {
-		if byPeer[path] == changed[path] {
-			m.peer.files++
-		}
-		if byUs[path] == changed[path] {
-			m.ours.files++
-		} else {
+		if byUs[path] < changed[path] {
 			m.unread = append(m.unread, fmt.Sprintf("%s (%d of %d lines: %s)", path, byUs[path], changed[path], m.ours.skipped[path]))
 		}
 	}
@@ -88,8 +90,8 @@ type report struct{ cost, tokens, unread *harness.Table }
 func newReport(b *testing.B) report {
 	// They are printed last to first.
 	return report{
-		unread: harness.NewTable(b, "pull request", "what PRGenie's review did not read, and the reason it gave"),
-		tokens: harness.NewTable(b, "PR-Agent / PRGenie", "files read whole", "lines read", "prompt tokens", "uncached",
+		unread: harness.NewTable(b, "pull request", "what PRGenie's review did not read whole, and the reason it gave"),
+		tokens: harness.NewTable(b, "PR-Agent / PRGenie", "files reviewed", "lines read", "prompt tokens", "uncached",
 			"uncached per line (≤ 0.50)", "with the persona known (≤ 0.50)"),
 		cost: harness.NewTable(b, "PR-Agent / PRGenie", "GitHub requests (≤ 0.33)", "ms a tool outside the model (≤ 0.10)", "peak MB (≤ 0.25)"),
 	}
