@@ -8,6 +8,7 @@ import (
 	"slices"
 	"sort"
 	"strings"
+	"sync"
 	"time"
 
 	"gh-prgenie/internal/figure"
@@ -49,6 +50,7 @@ type Index struct {
 	epoch     time.Time
 	owners    codeOwners
 	conflicts map[string]logins.Set
+	sheets    sync.Pool
 }
 
 type person struct {

@@ -45,6 +45,22 @@ type tally struct {
 	reviews, similar, files        int
 }
 
+// sheet is the working space of one ranking: a tally for each person, and a count
+// for each reviewed pull request. Thousands of rankings in a row reuse it.
+type sheet struct {
+	tallies []tally
+	shared  []int32
+}
+
+func (x *Index) blankSheet() *sheet {
+	if s, ok := x.sheets.Get().(*sheet); ok {
+		clear(s.tallies)
+		clear(s.shared)
+		return s
+	}
+	return &sheet{make([]tally, len(x.people)), make([]int32, len(x.prefixCounts))}
+}
+
 // similarFrom is the overlap of paths from which a reason calls two changes similar.
 const similarFrom = 0.25
 
@@ -64,7 +80,9 @@ func (x *Index) Rank(change Change, now time.Time) []Candidate {
 // ByOwnership ranks on commits alone, of any age: each of a file's last commits
 // gives its author an equal share of that file.
 func (x *Index) ByOwnership(change Change, now time.Time) []Candidate {
-	tallies := make([]tally, len(x.people))
+	sheet := x.blankSheet()
+	defer x.sheets.Put(sheet)
+	tallies := sheet.tallies
 	for _, path := range change.Paths[:min(ownershipFiles, len(change.Paths))] {
 		acts := before(x.commits[path], act.when, now)
 		acts = acts[max(0, len(acts)-ownershipCommits):]
@@ -74,9 +92,11 @@ func (x *Index) ByOwnership(change Change, now time.Time) []Candidate {
 }
 
 func (x *Index) byExperience(change Change, reviews []review, now time.Time) []Candidate {
-	tallies := make([]tally, len(x.people))
+	sheet := x.blankSheet()
+	defer x.sheets.Put(sheet)
+	tallies, shared := sheet.tallies, sheet.shared
 	author, decay := x.id(change.Author), 1/x.weight(now)
-	own, shared := x.overlap(change.Paths)
+	own := x.overlap(change.Paths, shared)
 	for i := range reviews {
 		r := &reviews[i]
 		t, w := &tallies[r.person], r.weight*decay
@@ -112,17 +132,16 @@ func (x *Index) byExperience(change Change, reviews []review, now time.Time) []C
 	})
 }
 
-// overlap returns the number of prefixes of paths, and how many of them each
-// reviewed pull request shares.
-func (x *Index) overlap(paths []string) (own int32, shared []int32) {
+// overlap returns the number of prefixes of paths, and counts how many of them
+// each reviewed pull request shares.
+func (x *Index) overlap(paths []string, shared []int32) int32 {
 	all := prefixes(paths)
-	shared = make([]int32, len(x.prefixCounts))
 	for _, prefix := range all {
 		for _, pull := range x.reviewed[prefix] {
 			shared[pull]++
 		}
 	}
-	return int32(len(all)), shared
+	return int32(len(all))
 }
 
 // addCommits credits the commits to one file.

@@ -43,11 +43,11 @@ type script struct {
 var scriptedWords = regexp.MustCompile(`This can overflow|Checks the length`)
 
 var scripts = []script{
-	{schema: "submit_review", content: `{"findings": [{"path": $PATH, "quote": $CODE, "line": 0, "body": "This can overflow.", "severity": "major", "suggestion": ""}],
+	{schema: "submit_review", content: `{"findings": [{"path": $PATH, "quote": $CODE, "line": 0, "problem": "This can overflow.", "severity": "major", "suggestion": ""}],
 		"security": [], "tests": false, "effort": 2, "verdict": "COMMENT", "requirements": []}`},
 	{schema: "submit_description", content: `{"summary": ["Checks the length"], "types": ["Enhancement"], "title": "Check the length",
 		"files": [{"path": $PATH, "change": "Checks the length"}], "edges": [], "labels": []}`},
-	{schema: "submit_suggestions", content: `{"suggestions": [{"path": $PATH, "quote": $CODE, "line": 0, "body": "This can overflow.", "severity": "major",
+	{schema: "submit_suggestions", content: `{"suggestions": [{"path": $PATH, "quote": $CODE, "line": 0, "problem": "This can overflow.", "severity": "major",
 		"suggestion": "check(length);"}]}`},
 	{schema: "submit_scores", reflection: true, content: `{"scores": [{"finding": 1, "reason": "It is a real fault.", "score": 8}]}`},
 

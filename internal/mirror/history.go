@@ -18,10 +18,11 @@ func (j *job) loadHistory(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	open, err := j.pulls.open.List(ctx, j.repo.Key())
+	snapshot, err := j.Snapshot(ctx, j.repo)
 	if err != nil {
 		return err
 	}
+	open := slices.Clone(snapshot.Pulls)
 	slices.SortStableFunc(open, newestUpdateFirst)
 	missing := func(loaded time.Time) bool { return !l.followed(loaded) }
 	return inTurn(ctx,

@@ -47,6 +47,8 @@ type Mirror struct {
 	details *cache.Table[forge.Detail]
 	pulls   shelf[forge.Pull]
 	issues  shelf[forge.Issue]
+
+	last lastSnapshot
 }
 
 // New returns the mirror that lives in store.

@@ -1,13 +1,13 @@
 package mirror
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 	"time"
-
-	"golang.org/x/sync/errgroup"
 
 	"gh-prgenie/internal/forge"
 )
@@ -30,7 +30,7 @@ type State struct {
 // and check. Items are in the order of their numbers.
 type Snapshot struct {
 	State
-	// Pulls and Issues are the open ones.
+	// Pulls and Issues are the open ones. [Mirror.Item] has a pull request's body.
 	Pulls  []forge.Pull
 	Issues []forge.Issue
 	// History holds decided pull requests, without body and health.
@@ -51,38 +51,61 @@ func (m *Mirror) State(ctx context.Context, repo forge.Repo) (State, error) {
 	return l.state(), err
 }
 
-// Snapshot reads a repository from the cache.
+// Snapshot reads a repository from the cache. Callers share its lists until the
+// revision moves, and must not change them.
 func (m *Mirror) Snapshot(ctx context.Context, repo forge.Repo) (Snapshot, error) {
+	m.last.Lock()
+	defer m.last.Unlock()
 	// The ledger is read first, so it never claims more than the rest holds.
 	l, err := m.ledger(ctx, repo)
 	if err != nil {
 		return Snapshot{}, err
 	}
-	s := Snapshot{State: l.state(), Loaded: make(map[string]bool, len(l.Authors))}
+	if m.last.key != repo.Key() || m.last.snapshot.Revision != l.Revision {
+		// Letting go first keeps a large repository from being in memory twice.
+		m.last.key, m.last.snapshot = "", Snapshot{}
+		fresh, err := m.read(ctx, repo.Key(), l.state())
+		if err != nil {
+			return Snapshot{}, fmt.Errorf("read the cache of %s: %w", repo, err)
+		}
+		m.last.key, m.last.snapshot = repo.Key(), fresh
+	}
+	s := m.last.snapshot
+	s.State, s.Loaded = l.state(), make(map[string]bool, len(l.Authors))
 	for login := range l.Authors {
 		s.Loaded[login] = true
 	}
-	key := repo.Key()
-	var g errgroup.Group
-	g.Go(func() (err error) { s.Pulls, err = m.pulls.open.List(ctx, key); return err })
-	g.Go(func() (err error) { s.Issues, err = m.issues.open.List(ctx, key); return err })
-	g.Go(func() (err error) { s.History, err = m.pulls.closed.List(ctx, key); return err })
-	g.Go(func() (err error) { s.ClosedIssues, err = m.issues.closed.List(ctx, key); return err })
-	g.Go(func() error {
-		log, _, err := m.commits.Get(ctx, key)
-		s.Commits = log.Commits
-		return err
-	})
-	g.Go(func() error {
-		files, _, err := m.people.Get(ctx, key)
-		s.CodeOwners, s.Vouched = files.CodeOwners, files.Vouched
-		return err
-	})
-	if err := g.Wait(); err != nil {
-		return Snapshot{}, fmt.Errorf("read the cache of %s: %w", repo, err)
-	}
-	s.dropOwnPosts()
 	return s, nil
+}
+
+// lastSnapshot is the one that was read last. A change is followed by several
+// readers (the sync, the scoring, each triage), who would each decode a copy.
+type lastSnapshot struct {
+	sync.Mutex
+	key      string
+	snapshot Snapshot
+}
+
+// read takes one table at a time, which leaves a core for the console's keys.
+func (m *Mirror) read(ctx context.Context, key string, state State) (Snapshot, error) {
+	s := Snapshot{State: state}
+	var (
+		log   commitLog
+		files peopleFiles
+		errs  [6]error
+	)
+	s.Pulls, errs[0] = m.pulls.open.List(ctx, key)
+	for i := range s.Pulls {
+		s.Pulls[i].Body = ""
+	}
+	s.Issues, errs[1] = m.issues.open.List(ctx, key)
+	s.History, errs[2] = m.pulls.closed.List(ctx, key)
+	s.ClosedIssues, errs[3] = m.issues.closed.List(ctx, key)
+	log, _, errs[4] = m.commits.Get(ctx, key)
+	files, _, errs[5] = m.people.Get(ctx, key)
+	s.Commits, s.CodeOwners, s.Vouched = log.Commits, files.CodeOwners, files.Vouched
+	s.dropOwnPosts()
+	return s, cmp.Or(errs[:]...)
 }
 
 func (s *Snapshot) dropOwnPosts() {
