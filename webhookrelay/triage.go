@@ -27,8 +27,8 @@ type runAnswer struct {
 
 // runProgress is one message of a streamed run. The last has the result.
 type runProgress struct {
-	Step   *engine.Step  `json:"step,omitempty"`
-	Result *runAnswer `json:"result,omitempty"`
+	Step   *engine.Step `json:"step,omitempty"`
+	Result *runAnswer   `json:"result,omitempty"`
 }
 
 func (r *Relay) triage(w http.ResponseWriter, req *http.Request) {

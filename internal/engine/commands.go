@@ -119,12 +119,15 @@ func (v *visit) obey(ctx context.Context, key string, e errand, o order) error {
 			answer = strings.TrimSpace(reasonFor(act) + "\n\n" + answer)
 		}
 	}
-	act.By = by
-	v.acts = append(v.acts, act)
+	var replied int
 	if isPassing(ctx, act.Err) {
-		return act.Err
+		err = act.Err
+	} else if answer != "" {
+		replied, err = v.reply(ctx, o, answer)
 	}
-	return v.reply(ctx, o, answer)
+	act.By, act.Sent = by, act.Sent+replied
+	v.acts = append(v.acts, act)
+	return err
 }
 
 // vet reports whether a command names a run, and what to tell its author besides the result.
@@ -182,17 +185,14 @@ func reasonFor(act Act) string {
 }
 
 // reply answers a command in its own thread, once.
-func (v *visit) reply(ctx context.Context, o order, text string) error {
-	if text == "" {
-		return nil
-	}
+func (v *visit) reply(ctx context.Context, o order, text string) (sent int, err error) {
 	draft, err := v.gate.Save(ctx, v.item.preview([]nemoclaw.Post{{Kind: nemoclaw.KindReply, Key: o.name(), ReplyTo: o.thread, Text: text}}))
 	if err != nil || !draft.Pending() {
-		return err
+		return 0, err
 	}
-	_, err = v.Send(ctx, nemoclaw.Approval{ID: draft.ID, Hash: draft.Hash, By: o.comment.Author.Login})
+	receipt, err := v.Send(ctx, nemoclaw.Approval{ID: draft.ID, Hash: draft.Hash, By: o.comment.Author.Login})
 	if errors.Is(err, nemoclaw.ErrRefused) {
-		return nil
+		return 0, nil
 	}
-	return err
+	return receipt.Sent(), err
 }

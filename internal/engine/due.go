@@ -2,6 +2,7 @@ package engine
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -9,6 +10,7 @@ import (
 
 	"gh-prgenie/internal/config"
 	"gh-prgenie/internal/forge"
+	"gh-prgenie/nemoclaw"
 )
 
 // Due returns the visits that the cache, as the last sync left it, calls for.
@@ -41,7 +43,26 @@ func (a *Attendant) Due(ctx context.Context, repo forge.Repo) ([]Visit, error) {
 	if err := a.attended.PutAll(ctx, s.first); err != nil {
 		return nil, err
 	}
-	return s.due, a.attended.Delete(ctx, slices.DeleteFunc(known, func(key string) bool { return s.open[key] })...)
+	return s.due, a.forget(ctx, repo, slices.DeleteFunc(known, func(key string) bool { return s.open[key] }))
+}
+
+// forget removes the records of items that were closed, and the drafts for them that nobody touched.
+func (a *Attendant) forget(ctx context.Context, repo forge.Repo, closed []string) error {
+	if len(closed) == 0 {
+		return nil
+	}
+	drafts, err := a.gate.Drafts(ctx, repo)
+	if err != nil {
+		return err
+	}
+	for _, d := range drafts {
+		if slices.Contains(closed, d.Ref.Key()) && d.Basis.State == forge.Open && !d.Edited && d.Error == "" {
+			if err := a.DropDraft(ctx, d.ID, "PRGenie, as the item was closed"); err != nil && !errors.Is(err, nemoclaw.ErrNoDraft) {
+				return err
+			}
+		}
+	}
+	return a.attended.Delete(ctx, closed...)
 }
 
 // survey is one pass over a repository's open items.
