@@ -49,16 +49,23 @@ func (c *cli) done(value any, format string, args ...any) error {
 
 // print lays out text for a person. Under --json, stdout is taken, so it goes to stderr.
 func (c *cli) print(draw func(*report.Page)) error {
-	screen := c.sys.Terminal
-	out, terminal := c.sys.Out, screen.Out
 	if c.wantsJSON() {
-		out, terminal, screen.Colours = c.sys.Err, screen.Err, termenv.Ascii
+		return c.printAside(draw)
 	}
+	return c.printTo(c.sys.Out, c.sys.Terminal.Out, draw)
+}
+
+// printAside lays out, on stderr, text that is about the data.
+func (c *cli) printAside(draw func(*report.Page)) error {
+	return c.printTo(c.sys.Err, c.sys.Terminal.Err, draw)
+}
+
+func (c *cli) printTo(out io.Writer, terminal bool, draw func(*report.Page)) error {
 	styles := &theme.Theme{Profile: termenv.Ascii} // not even bold
-	if screen.Colours != termenv.Ascii {
-		styles = theme.New(theme.IsDark(string(c.env.Theme), c.sys.Getenv("COLORFGBG")), screen.Colours)
+	if colours := c.sys.Terminal.Colours; terminal && colours != termenv.Ascii {
+		styles = theme.New(theme.IsDark(string(c.env.Theme), c.sys.Getenv("COLORFGBG")), colours)
 	}
-	page := report.NewPage(styles, terminal, screen.Width, c.sys.Now())
+	page := report.NewPage(styles, terminal, c.sys.Terminal.Width, c.sys.Now())
 	draw(page)
 	c.endProgress()
 	_, err := io.WriteString(out, page.String())

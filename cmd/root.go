@@ -1,9 +1,8 @@
 package cmd
 
 import (
-	"context"
-	"errors"
 	"fmt"
+	"math"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -31,6 +30,7 @@ func (c *cli) rootCommand() *cobra.Command {
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
+	root.SetVersionTemplate("gh prgenie version {{.Version}}\n")
 	root.SetIn(c.sys.In)
 	root.SetOut(c.sys.Out)
 	root.SetErr(c.sys.Err)
@@ -44,10 +44,14 @@ func (c *cli) rootCommand() *cobra.Command {
 	flags.StringVar(&c.envFile, "env-file", "", "read environment variables from `FILE`")
 	flags.StringVar(&c.extraConfigURL, "extra-config-url", "", "`URL` or path of the lowest layer of settings")
 
-	addGroup(root, "Pull requests", c.queueCommand())
-	addGroup(root, "Tools that draft posts", c.triageCommand())
+	addGroup(root, "Pull requests", c.queueCommand(), c.whyCommand(), c.diffCommand(), c.conversationCommand(),
+		c.snoozeCommand(), c.wakeCommand(), c.readCommand(true), c.readCommand(false), c.vouchCommand(), c.bandCommand())
+	addGroup(root, "Tools that draft posts", c.triageCommand(), c.reviewCommand(), c.describeCommand(), c.improveCommand(),
+		c.askCommand(), c.changelogCommand(), c.demandCommand())
+	addGroup(root, "Drafts and activity", c.draftsCommand(), c.findingsCommand(), c.logCommand(), c.callsCommand())
+	addGroup(root, "Issues and insight", c.issuesCommand(), c.clustersCommand(), c.pulseCommand(), c.personaCommand(), c.backtestCommand())
 	addGroup(root, "On a server", c.relayCommand())
-	addGroup(root, "Set-up", c.syncCommand(), c.createAppCommand())
+	addGroup(root, "Set-up", c.syncCommand(), c.policyCommand(), c.doctorCommand(), c.storeCommand(), c.createAppCommand())
 	return root
 }
 
@@ -59,6 +63,25 @@ func addGroup(root *cobra.Command, title string, commands ...*cobra.Command) {
 	}
 }
 
+// family returns a command that holds others. Alone, it shows its help.
+func family(use, short string, members ...*cobra.Command) *cobra.Command {
+	cmd := &cobra.Command{Use: use, Short: short, Args: cobra.NoArgs, RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() }}
+	for _, member := range members {
+		first, _, _ := strings.Cut(member.Example, "\n")
+		cmd.Example = strings.TrimPrefix(cmd.Example+"\n"+first, "\n")
+		cmd.AddCommand(member)
+	}
+	return cmd
+}
+
+// listFamily is a [family] that, alone, does what its first member does.
+func listFamily(use, short string, members ...*cobra.Command) *cobra.Command {
+	cmd := family(use, short, members...)
+	cmd.Args, cmd.RunE = members[0].Args, members[0].RunE
+	cmd.Flags().AddFlagSet(members[0].LocalNonPersistentFlags())
+	return cmd
+}
+
 // examples returns a command's Example, given what follows "gh prgenie" in each line.
 func examples(lines ...string) string {
 	return "  gh prgenie " + strings.Join(lines, "\n  gh prgenie ")
@@ -67,6 +90,9 @@ func examples(lines ...string) string {
 func usageError(cmd *cobra.Command, err error) error {
 	return fmt.Errorf("%w: see \"%s --help\"", err, cmd.CommandPath())
 }
+
+// many is the most arguments of a command that has no limit.
+const many = math.MaxInt
 
 // takes returns the Args of a command that takes from least to most arguments.
 func takes(least, most int) cobra.PositionalArgs {
@@ -79,8 +105,4 @@ func takes(least, most int) cobra.PositionalArgs {
 		}
 		return nil
 	}
-}
-
-func (c *cli) console(context.Context, []string) error {
-	return errors.New(`the console needs a terminal: use "gh prgenie queue" in a script`)
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"gh-prgenie/agents/review"
 	"gh-prgenie/cmd/report"
 	"gh-prgenie/internal/engine"
 	"gh-prgenie/nemoclaw"
@@ -40,17 +41,20 @@ func (c *cli) run(ctx context.Context, job engine.Job, how posting) error {
 	}
 	c.progressf("Reading the change…")
 	result, err := c.app.Run(ctx, job)
+	if errors.Is(err, review.ErrNothingNew) {
+		result.Notes, err = append(result.Notes, err.Error()), nil
+	}
 	if err != nil && result.Trust == nil {
 		return err
 	}
-	if !c.wantsJSON() || how.asks() {
-		err = errors.Join(err, c.print(func(p *report.Page) { p.Result(result) }))
+	if err := c.preview(job, result, how); err != nil {
+		return err
 	}
 	out := outcome{Result: result, Results: []nemoclaw.Entry{}}
 	switch {
 	case err != nil:
 		err = fmt.Errorf("only the scores are ready, and nothing was sent: %w", err)
-	case job.Local != nil:
+	case job.Local != nil, how.private:
 	case how.dryRun:
 		c.notef("Dry run: nothing was sent.")
 	default:
@@ -65,13 +69,28 @@ func (c *cli) run(ctx context.Context, job engine.Job, how posting) error {
 	return errors.Join(err, c.printJSON(out))
 }
 
+// preview shows a result, unless JSON stands in for it and nobody is to be asked.
+func (c *cli) preview(job engine.Job, result engine.Result, how posting) (err error) {
+	switch {
+	case c.wantsJSON() && !how.asks():
+		return nil
+	case job.Local != nil:
+		err = c.print(func(p *report.Page) { p.Local(result) })
+	case how.private: // the answer has streamed by
+		_, err = fmt.Fprintln(c.sys.Out)
+	default:
+		err = c.print(func(p *report.Page) { p.Result(result) })
+	}
+	return errors.Join(err, c.printAside(func(p *report.Page) { p.Provenance(result) }))
+}
+
 // sendResult sends the draft that a run has made and shown, if it made one.
 func (c *cli) sendResult(ctx context.Context, out *outcome, how posting) error {
 	if out.DraftID == "" {
 		return c.nothingToSend(ctx, out.Result)
 	}
 	shown := nemoclaw.Draft{ID: out.DraftID, Ref: out.Ref, Hash: out.Hash, Posts: out.Posts}
-	receipt, err := c.send(ctx, shown, how)
+	receipt, err := c.send(ctx, c.app, shown, how)
 	out.Results = list(receipt.Results)
 	if err == nil {
 		out.DraftID = ""

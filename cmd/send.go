@@ -16,6 +16,8 @@ import (
 // posting holds the flags of a command that can post.
 type posting struct {
 	dryRun, yes bool
+	// private makes a dry run show its answer alone, and not the post that could carry it.
+	private bool
 	// hash, if set, names the version of a draft that the person has seen.
 	hash string
 }
@@ -29,7 +31,7 @@ func (p posting) asks() bool { return !p.dryRun && !p.yes }
 
 // checkApprover fails where a command would have to ask, and there is nobody to answer.
 func (c *cli) checkApprover(how posting) error {
-	if how.asks() && (!c.sys.Terminal.In || !c.sys.Terminal.Err) {
+	if how.asks() && !c.sys.Terminal.attended() {
 		return errors.New("there is no terminal to ask on: pass --yes to send, or --dry-run to preview")
 	}
 	return nil
@@ -37,7 +39,7 @@ func (c *cli) checkApprover(how posting) error {
 
 // send sends a draft that has just been shown, once it is approved. One that
 // turns out to be stale is renewed and shown again, and needs a new approval.
-func (c *cli) send(ctx context.Context, draft nemoclaw.Draft, how posting) (nemoclaw.Receipt, error) {
+func (c *cli) send(ctx context.Context, d desk, draft nemoclaw.Draft, how posting) (nemoclaw.Receipt, error) {
 	for {
 		if how.asks() && draft.Pending() {
 			if err := c.confirm(ctx, report.Question(draft)); err != nil {
@@ -45,7 +47,7 @@ func (c *cli) send(ctx context.Context, draft nemoclaw.Draft, how posting) (nemo
 			}
 		}
 		c.progressf("Sending to %s…", draft.Ref)
-		receipt, err := c.app.Send(ctx, nemoclaw.Approval{ID: draft.ID, Hash: draft.Hash, Previewed: how.asks() || how.hash != ""})
+		receipt, err := d.Send(ctx, nemoclaw.Approval{ID: draft.ID, Hash: draft.Hash, Previewed: how.asks() || how.hash != ""})
 		if !errors.Is(err, nemoclaw.ErrStale) || receipt.Kept == nil {
 			for _, entry := range receipt.Results {
 				c.notef("%s", report.Outcome(entry, err))
@@ -53,7 +55,7 @@ func (c *cli) send(ctx context.Context, draft nemoclaw.Draft, how posting) (nemo
 			return receipt, kept(draft, err)
 		}
 		c.notef("Not sent: %v.", err)
-		if draft, err = c.showAgain(ctx, *receipt.Kept, how); err != nil {
+		if draft, err = c.showAgain(ctx, d, *receipt.Kept, how); err != nil {
 			return receipt, err
 		}
 	}
@@ -61,10 +63,10 @@ func (c *cli) send(ctx context.Context, draft nemoclaw.Draft, how posting) (nemo
 
 // showAgain brings a draft that could not be sent up to date, and shows it. It
 // fails where nobody can be asked again, since --yes was for the earlier one.
-func (c *cli) showAgain(ctx context.Context, draft nemoclaw.Draft, how posting) (nemoclaw.Draft, error) {
+func (c *cli) showAgain(ctx context.Context, d desk, draft nemoclaw.Draft, how posting) (nemoclaw.Draft, error) {
 	if draft.Stale {
 		c.progressf("Renewing the draft for %s…", draft.Ref)
-		renewed, err := c.app.Renew(ctx, draft.ID)
+		renewed, err := d.Renew(ctx, draft.ID)
 		if errors.Is(err, nemoclaw.ErrNoDraft) {
 			return draft, fmt.Errorf("%s got new commits, and its draft has nothing left to post", draft.Ref)
 		} else if err != nil {

@@ -67,7 +67,6 @@ func (c *cli) refresh(ctx context.Context, offline bool, repos ...forge.Repo) er
 			_, syncErr = c.app.Sync(ctx, repo, mirror.Options{Progress: c.loading(repo)})
 		}
 		status, err := c.app.Status(ctx, repo)
-		_, limited := errors.AsType[*forge.RateLimitError](syncErr)
 		switch cached := !status.SyncedAt.IsZero(); {
 		case err != nil:
 			return err
@@ -75,7 +74,7 @@ func (c *cli) refresh(ctx context.Context, offline bool, repos ...forge.Repo) er
 			return fmt.Errorf("%s is %w: run \"gh prgenie sync %[1]s\"", repo, engine.ErrNotSynced)
 		case cached && errors.Is(syncErr, forge.ErrPartial):
 			c.notef("Warning: %v", syncErr)
-		case cached && (limited || errors.Is(syncErr, forge.ErrUnreachable)):
+		case cached && outOfReach(syncErr):
 			c.notef("Warning: %v\nThis is the cached copy of %s, synced %s.", syncErr, repo, layout.Ago(c.sys.Now(), status.SyncedAt))
 		case syncErr != nil:
 			return fmt.Errorf("sync %s: %w", repo, syncErr)
@@ -87,4 +86,18 @@ func (c *cli) refresh(ctx context.Context, offline bool, repos ...forge.Repo) er
 		}
 	}
 	return nil
+}
+
+// ensureSynced syncs a repository that is not in the cache yet.
+func (c *cli) ensureSynced(ctx context.Context, repo forge.Repo) error {
+	if status, err := c.app.Status(ctx, repo); err != nil || !status.SyncedAt.IsZero() {
+		return err
+	}
+	return c.refresh(ctx, false, repo)
+}
+
+// outOfReach reports whether err only says that the forge does not answer for now.
+func outOfReach(err error) bool {
+	_, limited := errors.AsType[*forge.RateLimitError](err)
+	return limited || errors.Is(err, forge.ErrUnreachable)
 }

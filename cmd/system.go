@@ -41,6 +41,9 @@ type Terminal struct {
 	Colours      termenv.Profile
 }
 
+// attended reports whether a person can be asked.
+func (t Terminal) attended() bool { return t.In && t.Err }
+
 // Local returns the running process.
 func Local(version string) System {
 	screen := ghterm.FromEnv()

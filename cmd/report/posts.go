@@ -9,33 +9,44 @@ import (
 	"gh-prgenie/internal/diff"
 	"gh-prgenie/internal/engine"
 	"gh-prgenie/internal/figure"
-	"gh-prgenie/internal/forge"
 	"gh-prgenie/internal/llm"
 	"gh-prgenie/internal/marker"
 	"gh-prgenie/nemoclaw"
 )
 
-// Result adds the preview of a run: its scores, every write, and how it came about.
+// Result adds the preview of a run: its scores and every write.
 func (p *Page) Result(r engine.Result) {
-	if r.Ref.Number != 0 {
-		p.heading("%s %s", r.Ref, r.Title)
-	}
+	p.heading("%s %s", r.Ref, r.Title)
 	p.scores(r.Trust, r.Risk, r.Demand, r.Reviewers)
 	p.posts(r.Posts, false)
+}
+
+// Local adds what a run found in a change that has no pull request.
+func (p *Page) Local(r engine.Result) {
+	for _, post := range r.Posts {
+		p.markdown(post.Text)
+		for _, f := range post.Findings {
+			p.heading("%s %s", diff.Place(f.Anchor), f.Severity)
+			p.markdown(f.Body)
+			if f.Suggestion != "" {
+				p.markdown(diff.Block("suggestion", f.Suggestion))
+			}
+		}
+		if len(post.Labels) > 0 {
+			p.heading("Labels: %s", strings.Join(post.Labels, ", "))
+		}
+	}
+}
+
+// Provenance adds what a run left out, how much of the diff it read, its notes, and its model calls.
+func (p *Page) Provenance(r engine.Result) {
 	if len(r.Dropped) > 0 {
 		p.heading("Left out:")
 	}
 	for _, dropped := range r.Dropped {
 		p.bullets(dropped.Path + ": " + dropped.Reason)
 	}
-	p.Provenance(r)
-}
-
-// Provenance adds how much of the diff a run read, its notes, and its model calls.
-func (p *Page) Provenance(r engine.Result) {
-	if r.Coverage.Files+len(r.Notes)+len(r.Metrics.Calls) > 0 {
-		p.gap()
-	}
+	p.gap()
 	p.coverage(r.Coverage)
 	for _, note := range r.Notes {
 		p.hang(p.th.Warn.Render("Note: "), note)
@@ -97,7 +108,7 @@ func (p *Page) posts(posts []nemoclaw.Post, raw bool) {
 func (p *Page) rendered(post nemoclaw.Post) {
 	p.markdown(marker.Strip(post.Body))
 	for _, comment := range post.Comments {
-		p.heading("%s", place(comment.Anchor))
+		p.heading("%s", diff.Place(comment.Anchor))
 		p.markdown(marker.Strip(comment.Body))
 	}
 	if post.Kind == nemoclaw.KindCommit {
@@ -133,16 +144,6 @@ func state(d nemoclaw.Draft) string {
 		return "edited"
 	}
 	return "ready"
-}
-
-func place(a forge.Anchor) string {
-	switch {
-	case a.Line == 0:
-		return a.Path
-	case a.StartLine != 0 && a.StartLine != a.Line:
-		return fmt.Sprintf("%s:%d-%d", a.Path, a.StartLine, a.Line)
-	}
-	return fmt.Sprintf("%s:%d", a.Path, a.Line)
 }
 
 // Question lists the writes that sending a draft would make, and asks whether to.

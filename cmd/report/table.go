@@ -3,6 +3,7 @@ package report
 import (
 	"strings"
 
+	"gh-prgenie/internal/term"
 	"gh-prgenie/tui/layout"
 )
 
@@ -23,6 +24,14 @@ type table struct {
 }
 
 func (t *table) row(cells ...string) { t.rows = append(t.rows, cells) }
+
+// plain adds a row of cells that are not clean yet.
+func (t *table) plain(cells ...string) {
+	for i, cell := range cells {
+		cells[i] = term.Line(cell)
+	}
+	t.row(cells...)
+}
 
 func (p *Page) table(t table) {
 	switch {

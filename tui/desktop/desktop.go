@@ -10,17 +10,15 @@ import (
 	"fmt"
 	"io"
 	"net/url"
-	"os"
 	"os/exec"
-	"runtime"
 	"strings"
 
 	"github.com/atotto/clipboard"
 	tea "github.com/charmbracelet/bubbletea"
 	"github.com/cli/go-gh/v2/pkg/browser"
-	"github.com/google/shlex"
 	"github.com/muesli/termenv"
 
+	"gh-prgenie/internal/editor"
 	"gh-prgenie/tui/pane"
 )
 
@@ -110,54 +108,24 @@ func (d *Desktop) Run(then func(), argv []string) {
 // Edit opens text in the person's editor and, if they change it, saves it. Text
 // that cannot be saved stays in its file, which the error names.
 func (d *Desktop) Edit(extension, text string, save func(ctx context.Context, edited string) error) {
-	fallback := "vi"
-	if runtime.GOOS == "windows" {
-		fallback = "notepad"
-	}
-	editor := cmp.Or(d.getenv("GH_EDITOR"), d.getenv("VISUAL"), d.getenv("EDITOR"), fallback)
-	argv, err := shlex.Split(strings.ReplaceAll(editor, `\`, `\\`))
-	if err != nil || len(argv) == 0 {
-		d.host.Fail(fmt.Errorf("cannot read the editor command %q: set EDITOR to a program and its arguments", editor))
-		return
-	}
-	path, err := writeTemp(extension, text)
+	file, err := editor.Prepare(d.getenv, extension, text)
 	if err != nil {
-		d.host.Fail(fmt.Errorf("preparing the text for your editor: %w", err))
+		d.host.Fail(err)
 		return
 	}
-	d.exec(append(argv, path), func(editorErr error) {
+	d.exec(file.Argv, func(editorErr error) {
 		outcome := "Nothing changed."
 		d.host.SaveThen(func(ctx context.Context) error {
-			data, err := os.ReadFile(path)
-			if err != nil {
-				return err
+			saved, err := file.Finish(editorErr, func(edited string) error { return save(ctx, edited) })
+			if saved {
+				outcome = "Saved."
 			}
-			edited := strings.ReplaceAll(strings.TrimPrefix(string(data), "\ufeff"), "\r\n", "\n")
-			if strings.TrimSpace(edited) == strings.TrimSpace(text) {
-				return errors.Join(editorErr, os.Remove(path))
-			}
-			if err = editorErr; err == nil {
-				err = save(ctx, edited)
-			}
-			if err != nil {
-				return fmt.Errorf("not saved: %w; your text is in %s", err, path)
-			}
-			outcome = "Saved."
-			return os.Remove(path)
+			return err
 		}, func(err error) {
 			d.host.Say(outcome)
 			d.host.Fail(err)
 		})
 	})
-}
-
-func writeTemp(extension, text string) (string, error) {
-	file, err := os.CreateTemp("", "prgenie-*"+extension)
-	if err != nil {
-		return "", err
-	}
-	_, err = file.WriteString(text)
-	return file.Name(), errors.Join(err, file.Close())
 }
 
 func (d *Desktop) exec(argv []string, then func(error)) {

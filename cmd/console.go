@@ -1,0 +1,49 @@
+package cmd
+
+import (
+	"context"
+	"errors"
+	"sync"
+
+	"gh-prgenie/internal/app"
+	"gh-prgenie/tui"
+	"gh-prgenie/webhookrelay/client"
+)
+
+// console opens the console. Its JSON is the queue's.
+func (c *cli) console(ctx context.Context, _ []string) error {
+	if c.wantsJSON() {
+		if err := c.open(app.Options{}); err != nil {
+			return err
+		}
+		return c.queue(ctx, listing{}, nil)
+	}
+	if !c.sys.Terminal.In || !c.sys.Terminal.Out {
+		return errors.New(`the console needs a terminal: use "gh prgenie queue" in a script, or see --help`)
+	}
+	repos, err := c.repos(ctx, nil)
+	if err != nil {
+		return err
+	}
+	var opts app.Options
+	if c.env.RelayURL != "" && !c.env.MockForge {
+		opts.Events = c.relayClient()
+	}
+	// The store's notices wait until the screen is free again.
+	var notices sync.Map
+	opts.Store.Notice = func(notice string) { notices.Store(notice, true) }
+	defer notices.Range(func(notice, _ any) bool {
+		c.notef("%s", notice)
+		return true
+	})
+	if err := c.open(opts); err != nil {
+		return err
+	}
+	mock, _ := c.mock()
+	// An interrupt that is meant for the editor or for gh must not end the console.
+	return tui.Run(context.WithoutCancel(ctx), c.app, tui.Options{
+		Repos: repos, User: c.env.User, Mock: mock, Input: c.sys.In, Output: c.sys.Out, Getenv: c.sys.Getenv, Now: c.sys.Now,
+	})
+}
+
+func (c *cli) relayClient() *client.Client { return client.New(c.env.RelayURL, c.env.RelayToken, nil) }
