@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"time"
 
+	"gh-prgenie/internal/diff"
 	"gh-prgenie/internal/forge"
 )
 
@@ -83,7 +84,7 @@ func (p Post) hash() string {
 		p.Commit.Branch, p.Commit.Path, p.Commit.BlobSHA, p.Commit.Content,
 	}
 	for _, c := range p.Comments {
-		parts = append(parts, place(c.Anchor), string(c.Side), c.Body)
+		parts = append(parts, diff.Place(c.Anchor), string(c.Side), c.Body)
 	}
 	return digest(parts...)
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"gh-prgenie/internal/config"
+	"gh-prgenie/internal/diff"
 	"gh-prgenie/internal/forge"
 	"gh-prgenie/internal/marker"
 )
@@ -192,7 +193,7 @@ func (p Post) labelSummary() string {
 func (p Post) Raw() string {
 	parts := []string{p.Body}
 	for _, c := range p.Comments {
-		parts = append(parts, "--- "+place(c.Anchor), c.Body)
+		parts = append(parts, "--- "+diff.Place(c.Anchor), c.Body)
 	}
 	if p.Kind == KindCommit {
 		parts = append(parts, "--- "+p.Commit.Path, p.Text)

@@ -73,7 +73,7 @@ func (r renderer) distinct(findings []Finding) []Finding {
 	var kept []Finding
 	seen := map[string]bool{}
 	for _, f := range findings {
-		f.ID = markerName(cmp.Or(f.ID, digest(place(f.Anchor), f.Quote, f.Body)[:16]))
+		f.ID = markerName(cmp.Or(f.ID, digest(diff.Place(f.Anchor), f.Quote, f.Body)[:16]))
 		f.Body, f.Quote, f.Suggestion = r.redact(f.Body), r.redact(f.Quote), r.redact(f.Suggestion)
 		f.Posted = slices.Contains(r.Findings, f.ID)
 		if !seen[f.ID] {
@@ -106,7 +106,7 @@ func (r renderer) inline(f Finding) forge.InlineComment {
 func (r renderer) inBody(f Finding) string {
 	var where string
 	if f.Path != "" {
-		where = diff.Code(place(f.Anchor))
+		where = diff.Code(diff.Place(f.Anchor))
 	}
 	code := changeAsDiff(f)
 	if code == "" && f.Quote != "" {
@@ -128,23 +128,5 @@ func changeAsDiff(f Finding) string {
 	if f.Suggestion == "" {
 		return ""
 	}
-	var lines strings.Builder
-	for line := range strings.Lines(f.Quote) {
-		lines.WriteString("-" + strings.TrimSuffix(line, "\n") + "\n")
-	}
-	for line := range strings.Lines(f.Suggestion) {
-		lines.WriteString("+" + line)
-	}
-	return diff.Block("diff", lines.String())
-}
-
-// place names an anchor as "path", "path:7" or "path:5-7".
-func place(a forge.Anchor) string {
-	switch {
-	case a.Line <= 0:
-		return a.Path
-	case a.StartLine > 0 && a.StartLine < a.Line:
-		return fmt.Sprintf("%s:%d-%d", a.Path, a.StartLine, a.Line)
-	}
-	return fmt.Sprintf("%s:%d", a.Path, a.Line)
+	return diff.Replacement(f.Quote, f.Suggestion)
 }

@@ -60,11 +60,11 @@ func TestAFlaggedAuthorIsNewInPostsAndPrompts(t *testing.T) {
 	result := w.run(engine.Triage)
 	w.equal(result.Trust.Level, trust.Flagged)
 	w.equal(result.Risk.Level, risk.High)
-	public := w.model.Requests()[0].Prompt()
+	public := []string{w.model.Requests()[0].Prompt()}
 	for _, post := range result.Posts {
-		public += post.Raw() + post.Title + strings.Join(post.Labels, " ")
+		public = append(public, post.Raw(), post.Title, post.Summary())
 	}
-	w.equal(strings.Contains(public, "flagged"), false)
+	w.equal(strings.Contains(strings.Join(public, " "), "flagged"), false)
 	w.equal(result.Posts[1].Labels, []string{"risk:medium"})
 }
 
