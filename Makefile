@@ -1,4 +1,4 @@
-.PHONY: build test lint test-gitea test-model bench bench-peers
+.PHONY: build test lint test-browser test-gitea test-model bench bench-peers
 
 build:
 	scripts/build
@@ -10,6 +10,10 @@ lint:
 	go vet -tags bench,browser,gitea,model ./...
 	"$$(scripts/conda-tool golangci-lint=2.12.2)"/golangci-lint run
 	"$$(scripts/conda-tool actionlint)"/actionlint
+	scripts/check-js
+
+test-browser:
+	scripts/test-browser
 
 test-gitea:
 	scripts/test-gitea
