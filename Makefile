@@ -9,7 +9,7 @@ test:
 lint:
 	go vet -tags bench,browser,gitea,model ./...
 	"$$(scripts/conda-tool golangci-lint=2.12.2)"/golangci-lint run
-	"$$(scripts/conda-tool actionlint)"/actionlint
+	"$$(scripts/conda-tool actionlint)"/actionlint .github/workflows/*.yml deploy/workflows/*.yml
 	scripts/check-js
 
 test-browser:
