@@ -100,7 +100,7 @@ func (c *cli) findingsEdit() *cobra.Command {
 	var remark engine.Remark
 	cmd := &cobra.Command{
 		Use: "edit [REPO] N ID", Short: "Change a finding's words or its suggested change", Args: takes(2, 3),
-		Example: examples(`findings edit 1234 9f31c2 --body "Close the body here."`),
+		Example: examples(`findings edit 1234 19a1938485dd2954 --body "Close the body here."`),
 	}
 	wordingFlags(cmd, &remark)
 	cmd.MarkFlagsOneRequired("body", "suggestion")
@@ -123,7 +123,7 @@ func (c *cli) findingsDrop(drop bool) *cobra.Command {
 		verb, short = "drop", "Leave findings out of this review and every later one"
 	}
 	return c.withReview(&cobra.Command{
-		Use: verb + " [REPO] N ID...", Short: short, Args: takes(2, many), Example: examples("findings " + verb + " 1234 9f31c2"),
+		Use: verb + " [REPO] N ID...", Short: short, Args: takes(2, many), Example: examples("findings " + verb + " 1234 19a1938485dd2954"),
 	}, func(ctx context.Context, draft nemoclaw.Draft, ids []string) (nemoclaw.Draft, error) {
 		return eachFinding(draft, ids, func(f nemoclaw.Finding) (nemoclaw.Draft, error) { return c.app.DropFinding(ctx, draft.ID, f.ID, drop) })
 	})

@@ -16,14 +16,14 @@ import (
 
 // Queue adds the ranked pull requests, each with its repository if they are of several.
 func (p *Page) Queue(rows []queue.Row, several bool) {
-	t := table{header: []string{"PR", "TURN", "TRUST", "RISK", "DEMAND", "TITLE", "AUTHOR", "WAITING"}, flex: 5, empty: "No pull requests."}
+	t := table{header: []string{"PR", "TURN", "TRUST", "RISK", "DEMAND", "TITLE", "WAIT", "AUTHOR"}, flex: 5, spare: 2, empty: "No pull requests."}
 	for i := range rows {
 		row := &rows[i]
 		t.row(p.number(row.Item, several), string(row.Turn),
 			p.badge(badge.Trust(p.th, row.Trust), string(row.Trust.Level)),
 			p.badge(badge.Risk(p.th, row.Risk), string(row.Risk.Level)),
 			p.badge(badge.Demand(p.th, row.Demand), string(row.Demand.Level)),
-			term.Line(row.Title), term.Line(row.Author), p.when(row.WaitingSince))
+			term.Line(row.Title), p.when(row.WaitingSince), term.Line(row.Author))
 	}
 	p.table(t)
 }

@@ -10,7 +10,7 @@ import (
 const (
 	gutter = "  "
 	// leastFlex is the width below which the flexible column does not shrink.
-	leastFlex = 20
+	leastFlex = 24
 )
 
 // table is rows of clean, perhaps styled, cells.
@@ -18,6 +18,8 @@ type table struct {
 	header []string
 	// flex is the column that gives way on a narrow terminal.
 	flex int
+	// spare counts the last columns, which go before the flexible one gets too narrow.
+	spare int
 	// empty is what a person sees in place of no rows.
 	empty string
 	rows  [][]string
@@ -63,14 +65,20 @@ func (t *table) widths(room int) []int {
 	for _, width := range widths {
 		over += width
 	}
+	for range t.spare {
+		if last := len(widths) - 1; over > 0 && widths[t.flex]-over < leastFlex {
+			over -= len(gutter) + widths[last]
+			widths = widths[:last]
+		}
+	}
 	widths[t.flex] = min(widths[t.flex], max(leastFlex, widths[t.flex]-over))
 	return widths
 }
 
 func (p *Page) align(cells []string, widths []int) string {
-	fitted := make([]string, len(cells))
-	for i, cell := range cells {
-		fitted[i] = layout.Fit(cell, widths[i])
+	fitted := make([]string, len(widths))
+	for i, width := range widths {
+		fitted[i] = layout.Fit(cells[i], width)
 	}
 	return strings.TrimRight(layout.Fit(strings.TrimRight(strings.Join(fitted, gutter), " "), p.width), " ")
 }
