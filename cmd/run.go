@@ -53,7 +53,9 @@ func (c *cli) run(ctx context.Context, job engine.Job, how posting) error {
 	out := outcome{Result: result, Results: []nemoclaw.Entry{}}
 	switch {
 	case err != nil:
-		err = fmt.Errorf("only the scores are ready, and nothing was sent: %w", err)
+		if err = fmt.Errorf("only the scores are ready, and nothing was sent: %w", err); result.DraftID != "" {
+			c.notef("The labels alone wait as a draft: gh prgenie drafts send %s", result.DraftID)
+		}
 	case job.Local != nil, how.private:
 	case how.dryRun:
 		c.notef("Dry run: nothing was sent.")

@@ -39,9 +39,7 @@ func (c *cli) syncCommand() *cobra.Command {
 					changes.Pulls, changes.Issues = list(changes.Pulls), list(changes.Issues)
 					all = append(all, synced{repo, changes})
 				}
-				if syncErr != nil {
-					err = errors.Join(err, fmt.Errorf("sync %s: %w", repo, syncErr))
-				}
+				err = errors.Join(err, syncErr)
 			}
 			return errors.Join(err, c.show(all, func(p *report.Page) {
 				for _, s := range all {
@@ -77,7 +75,7 @@ func (c *cli) refresh(ctx context.Context, offline bool, repos ...forge.Repo) er
 		case cached && outOfReach(syncErr):
 			c.notef("Warning: %v\nThis is the cached copy of %s, synced %s.", syncErr, repo, layout.Ago(c.sys.Now(), status.SyncedAt))
 		case syncErr != nil:
-			return fmt.Errorf("sync %s: %w", repo, syncErr)
+			return syncErr
 		case offline && c.sys.Terminal.Err:
 			c.notef("This is the cached copy of %s, synced %s.", repo, layout.Ago(c.sys.Now(), status.SyncedAt))
 		}
