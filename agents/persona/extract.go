@@ -26,8 +26,8 @@ const (
 	MaxReviews = 50
 
 	answerTokens = 500
-	// promptTokens keeps the weekly call cheap on a model with a huge window.
-	promptTokens = 16000
+	// promptTokens keeps the call from costing more than the small review that first needs it.
+	promptTokens = 1200
 	maxItems     = 12
 	itemTokens   = 60
 )

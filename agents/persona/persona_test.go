@@ -59,7 +59,7 @@ func TestExtract(t *testing.T) {
 	if diff := cmp.Diff(extracted(), got); diff != "" || err != nil {
 		t.Errorf("err = %v (-want +got):\n%s", err, diff)
 	}
-	want := "Review (changes requested):\n- Needs a test!\n\nReview (changes requested):\n\nReview (changes requested):\n- Needs a test.\n- Initialise this."
+	want := "From 3 reviews (changes requested):\n- Needs a test!\n- Needs a test.\n- Initialise this."
 	if diff := cmp.Diff(want, model.Requests()[0].Shared); diff != "" {
 		t.Error(diff)
 	}

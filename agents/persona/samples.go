@@ -2,6 +2,7 @@ package persona
 
 import (
 	"fmt"
+	"maps"
 	"math"
 	"regexp"
 	"slices"
@@ -12,8 +13,12 @@ import (
 	"gh-prgenie/internal/marker"
 )
 
-// commentTokens is enough of one comment to hear its voice.
-const commentTokens = 150
+const (
+	// A comment gets its share of the budget, within what it takes to hear its voice.
+	leastCommentTokens, mostCommentTokens = 20, 150
+	// headingTokens is room for the heading of every verdict.
+	headingTokens = 60
+)
 
 // sample is a review reduced to its author's own words.
 type sample struct {
@@ -72,31 +77,36 @@ func ownWords(body string) string {
 	return oneLine(strings.Join(kept, " "))
 }
 
-// pack writes the samples within a budget and counts those that it holds. Every
-// review gives its first comment before any gives its second, so that one long
-// review cannot crowd out the rest.
+// pack writes the samples within a budget, grouped by verdict, and counts the
+// reviews that it holds. Every review gives its first comment before any gives
+// its second, so that one long review cannot crowd out the rest.
 func pack(samples []sample, budget int) (text string, read int) {
-	blocks := make([]string, len(samples))
+	reviews, comments := map[forge.Verdict]int{}, map[forge.Verdict]string{}
+	budget -= headingTokens
+	limit := min(max(budget/max(len(samples), 1), leastCommentTokens), mostCommentTokens)
 	for depth, grew := 0, true; grew; depth++ {
 		grew = false
-		for i, s := range samples {
-			var more string
-			if depth == 0 {
-				more = fmt.Sprintf("\nReview (%s):\n", strings.ReplaceAll(string(s.review.Verdict), "_", " "))
-			} else if blocks[i] == "" {
+		for _, s := range samples {
+			var line string
+			if depth < len(s.comments) {
+				line = llm.Clip("- "+s.comments[depth], limit-1) + "\n"
+			}
+			cost := llm.Tokens(line)
+			if cost > budget {
 				continue
 			}
-			if depth < len(s.comments) {
-				more += "- " + llm.Clip(s.comments[depth], commentTokens) + "\n"
-			}
-			if cost := llm.Tokens(more); more != "" && cost <= budget {
-				budget, grew = budget-cost, true
-				blocks[i] += more
+			budget, grew = budget-cost, grew || line != ""
+			comments[s.review.Verdict] += line
+			if depth == 0 {
+				reviews[s.review.Verdict]++
+				read++
 			}
 		}
 	}
-	blocks = slices.DeleteFunc(blocks, func(block string) bool { return block == "" })
-	return strings.TrimSpace(strings.Join(blocks, "")), len(blocks)
+	for _, verdict := range slices.Sorted(maps.Keys(reviews)) {
+		text += fmt.Sprintf("From %d reviews (%s):\n%s", reviews[verdict], strings.ReplaceAll(string(verdict), "_", " "), comments[verdict])
+	}
+	return strings.TrimSpace(text), read
 }
 
 // verbatim keeps the phrases that are whole words of some comment, spelt as they
