@@ -60,7 +60,7 @@ func (t *Table[T]) Keys(ctx context.Context, prefix string) ([]string, error) {
 	})
 }
 
-// Put stores a record of up to 32 MB.
+// Put stores a record of up to 32 MB. A fetched one is measured compressed.
 func (t *Table[T]) Put(ctx context.Context, key string, record T) error {
 	return t.store.Apply(ctx, t.PutOp(key, record))
 }

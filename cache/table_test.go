@@ -2,6 +2,7 @@ package cache
 
 import (
 	"context"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"maps"
@@ -169,10 +170,14 @@ func appliesAllOrNone(t *testing.T, store *Store, kind Kind) {
 	table := NewTable[note](store, kind, "applied")
 	must(t, table.Put(t.Context(), "a", note{Text: "a"}))
 	must(t, store.Apply(t.Context(), table.DeleteOp("a"), table.PutOp("b", note{Text: "b"})))
+	var noise strings.Builder // which does not compress
+	for noise.Len() < 50_000 {
+		noise.WriteString(rand.Text())
+	}
 	for name, ops := range map[string][]Op{
 		"both databases": {NewTable[int](store, 1-kind, "other").DeleteOp("x")},
 		"a long key":     {table.PutOp(strings.Repeat("k", maxKey+1), note{})},
-		"too much":       slices.Repeat([]Op{table.PutOp("c", note{Text: strings.Repeat("x", 50_000)})}, 30),
+		"too much":       slices.Repeat([]Op{table.PutOp("c", note{Text: noise.String()})}, 30),
 	} {
 		if store.Apply(t.Context(), append(ops, table.DeleteOp("b"))...) == nil {
 			t.Errorf("%s was accepted", name)

@@ -3,12 +3,17 @@ package cmd
 import (
 	"context"
 	"errors"
+	"runtime/debug"
 	"sync"
 
 	"gh-prgenie/internal/app"
 	"gh-prgenie/tui"
 	"gh-prgenie/webhookrelay/client"
 )
+
+// consoleGCPercent trades time for memory. The console stays open all day with
+// its rows in memory, and by Go's default would take twice their size.
+const consoleGCPercent = 25
 
 // console opens the console. Its JSON is the queue's.
 func (c *cli) console(ctx context.Context, _ []string) error {
@@ -38,6 +43,9 @@ func (c *cli) console(ctx context.Context, _ []string) error {
 	})
 	if err := c.open(opts); err != nil {
 		return err
+	}
+	if c.sys.Getenv("GOGC") == "" {
+		defer debug.SetGCPercent(debug.SetGCPercent(consoleGCPercent))
 	}
 	mock, _ := c.mock()
 	// An interrupt that is meant for the editor or for gh must not end the console.

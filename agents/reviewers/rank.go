@@ -48,8 +48,9 @@ type tally struct {
 // sheet is the working space of one ranking: a tally for each person, and a count
 // for each reviewed pull request. Thousands of rankings in a row reuse it.
 type sheet struct {
-	tallies []tally
-	shared  []int32
+	tallies    []tally
+	shared     []int32
+	candidates []Candidate
 }
 
 func (x *Index) blankSheet() *sheet {
@@ -58,7 +59,7 @@ func (x *Index) blankSheet() *sheet {
 		clear(s.shared)
 		return s
 	}
-	return &sheet{make([]tally, len(x.people)), make([]int32, len(x.prefixCounts))}
+	return &sheet{tallies: make([]tally, len(x.people)), shared: make([]int32, len(x.prefixCounts))}
 }
 
 // similarFrom is the overlap of paths from which a reason calls two changes similar.
@@ -88,7 +89,7 @@ func (x *Index) ByOwnership(change Change, now time.Time) []Candidate {
 		acts = acts[max(0, len(acts)-ownershipCommits):]
 		addCommits(tallies, acts, func(act) float64 { return 1 / float64(len(acts)) })
 	}
-	return x.ranking(change, tallies, func(t *tally) float64 { return t.commits })
+	return x.ranking(change, sheet, func(t *tally) float64 { return t.commits })
 }
 
 func (x *Index) byExperience(change Change, reviews []review, now time.Time) []Candidate {
@@ -127,7 +128,7 @@ func (x *Index) byExperience(change Change, reviews []review, now time.Time) []C
 			total.commits += t.commits
 		}
 	}
-	return x.ranking(change, tallies, func(t *tally) float64 {
+	return x.ranking(change, sheet, func(t *tally) float64 {
 		return t.active/total.active + t.paths/total.paths + 0.5*t.author/total.author + 0.5*t.commits/total.commits
 	})
 }
@@ -159,19 +160,19 @@ func addCommits(tallies []tally, acts []act, credit func(act) float64) {
 	}
 }
 
-func (x *Index) ranking(change Change, tallies []tally, score func(*tally) float64) []Candidate {
-	var ranked []Candidate
-	author := x.id(change.Author)
-	for id := range tallies {
-		if t := &tallies[id]; id != author && t.reviews+t.files > 0 {
+func (x *Index) ranking(change Change, sheet *sheet, score func(*tally) float64) []Candidate {
+	ranked, author := sheet.candidates[:0], x.id(change.Author)
+	for id := range sheet.tallies {
+		if t := &sheet.tallies[id]; id != author && t.reviews+t.files > 0 {
 			ranked = append(ranked, Candidate{x.people[id].login, figure.Round(score(t)), *t})
 		}
 	}
+	sheet.candidates = ranked
 	slices.SortFunc(ranked, func(a, b Candidate) int {
 		if a.Score != b.Score {
 			return cmp.Compare(b.Score, a.Score)
 		}
 		return strings.Compare(a.Login, b.Login)
 	})
-	return ranked
+	return append([]Candidate(nil), ranked...)
 }

@@ -31,9 +31,8 @@ type contender func(tool string, number int) harness.Usage
 
 // cost is what a program spent on the three tools.
 type cost struct {
-	requests int
-	// persona is the part of uncached that PRGenie spends once a week, not once a pull request.
-	tokens, uncached, persona int
+	requests         int
+	tokens, uncached int
 	// lines sums, over the tools, the changed lines that each showed the model.
 	lines int
 	// reviewed is what the review showed it.
@@ -122,11 +121,9 @@ func (a arena) readings(from int, c *cost) (prompts []string) {
 			a.tb.Logf("the model refused a call with status %d, which counts as neither read nor paid for", call.Status)
 			continue
 		}
-		uncached := call.Usage.Prompt - call.Usage.Details.Cached
-		c.tokens, c.uncached = c.tokens+call.Usage.Prompt, c.uncached+uncached
-		if call.Request.Format.Schema.Name == "submit_persona" {
-			c.persona += uncached
-		} else if script, _ := call.Request.script(); !script.reflection {
+		c.tokens += call.Usage.Prompt
+		c.uncached += call.Usage.Prompt - call.Usage.Details.Cached
+		if script, _ := call.Request.script(); !script.reflection {
 			prompts = append(prompts, call.Request.prompt())
 		}
 	}

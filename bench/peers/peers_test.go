@@ -77,7 +77,6 @@ func (t *tally) add(more tally) {
 	t.requests += more.requests
 	t.tokens += more.tokens
 	t.uncached += more.uncached
-	t.persona += more.persona
 	t.lines += more.lines
 	t.files += more.files
 	t.outside += more.outside
@@ -92,7 +91,7 @@ func newReport(b *testing.B) report {
 	return report{
 		unread: harness.NewTable(b, "pull request", "what PRGenie's review did not read whole, and the reason it gave"),
 		tokens: harness.NewTable(b, "PR-Agent / PRGenie", "files reviewed", "lines read", "prompt tokens", "uncached",
-			"uncached per line (≤ 0.50)", "with the persona known (≤ 0.50)"),
+			"uncached per line (≤ 0.50)"),
 		cost: harness.NewTable(b, "PR-Agent / PRGenie", "GitHub requests (≤ 0.33)", "ms a tool outside the model (≤ 0.10)", "peak MB (≤ 0.25)"),
 	}
 }
@@ -103,11 +102,10 @@ func (r report) add(name string, m match) {
 	r.cost.Row(name, ratio(float64(peer.requests), float64(ours.requests), 1.0/3),
 		ratio(harness.Milliseconds(peer.outside)/runs, harness.Milliseconds(ours.outside)/runs, 0.1), ratio(peer.peakMB, ours.peakMB, 0.25))
 
-	perLine := func(tokens, lines int) float64 { return float64(tokens) / float64(lines) }
-	theirs := perLine(peer.uncached, peer.lines)
+	perLine := func(t tally) float64 { return float64(t.uncached) / float64(t.lines) }
 	r.tokens.Row(name, fmt.Sprintf("%s of %d", pair(peer.files, ours.files), m.files),
 		pair(peer.lines, ours.lines), pair(peer.tokens, ours.tokens), pair(peer.uncached, ours.uncached),
-		ratio(theirs, perLine(ours.uncached, ours.lines), 0.5), ratio(theirs, perLine(ours.uncached-ours.persona, ours.lines), 0.5))
+		ratio(perLine(peer), perLine(ours), 0.5))
 	if len(m.unread) > 0 {
 		r.unread.Row(name, strings.Join(m.unread, ", "))
 	}

@@ -39,17 +39,19 @@ type boards struct {
 // shelf holds boards of one kind in front of their table.
 type shelf[R any] struct{ sync.Map }
 
-// find returns the board with the stamp, from memory or else from the table.
+// find returns the latest board, and whether it has the stamp. The table is read
+// only once: after that it seldom holds anything newer than memory does.
 func (s *shelf[R]) find(ctx context.Context, table *cache.Table[board[R]], repo forge.Repo, stamp string) (board[R], bool, error) {
-	if kept, found := s.Load(repo.Key()); found && kept.(board[R]).Stamp == stamp {
-		return kept.(board[R]), true, nil
+	kept, found := s.Load(repo.Key())
+	if !found {
+		stored, _, err := table.Get(ctx, repo.Key())
+		if err != nil {
+			return board[R]{}, false, err
+		}
+		kept, _ = s.LoadOrStore(repo.Key(), stored)
 	}
-	stored, _, err := table.Get(ctx, repo.Key())
-	if err != nil || stored.Stamp != stamp {
-		return board[R]{}, false, err
-	}
-	s.Store(repo.Key(), stored)
-	return stored, true, nil
+	b := kept.(board[R])
+	return b, b.Stamp == stamp, nil
 }
 
 // rows returns a repository's rows of one kind, scoring them first if the facts have moved.

@@ -95,11 +95,11 @@ func (m *Mirror) read(ctx context.Context, key string, state State) (Snapshot, e
 		errs  [6]error
 	)
 	s.Pulls, errs[0] = m.pulls.open.List(ctx, key)
-	for i := range s.Pulls {
-		s.Pulls[i].Body = ""
-	}
+	words := dictionary{}
+	words.slim(s.Pulls)
 	s.Issues, errs[1] = m.issues.open.List(ctx, key)
 	s.History, errs[2] = m.pulls.closed.List(ctx, key)
+	words.slim(s.History)
 	s.ClosedIssues, errs[3] = m.issues.closed.List(ctx, key)
 	log, _, errs[4] = m.commits.Get(ctx, key)
 	files, _, errs[5] = m.people.Get(ctx, key)
