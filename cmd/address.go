@@ -33,7 +33,7 @@ func (c *cli) addresses(ctx context.Context, args []string) ([]address, error) {
 			all = append(all, address{id: arg})
 			continue
 		}
-		item := append(repo, arg)
+		item := slices.Concat(repo, []string{arg})
 		if strings.Contains(arg, "/") {
 			if ref, err := c.parseRef(arg); err == nil && ref.Number == 0 {
 				repo = []string{arg}
