@@ -129,6 +129,19 @@ func TestWithoutAModelTheLabelsArePostedAndTheJobStaysVisible(t *testing.T) {
 	})
 }
 
+func TestAPolicyThatCannotBeFetchedIsNoRefusal(t *testing.T) {
+	inWorld(t, autoPost, func(w *world) {
+		w.model.delay = soon
+		w.start()
+		w.deliver(opened(w.forge.As("ada").OpenPull(samplePull("Retry"))))
+		w.news(soon / 2)
+		w.forge.Fail(demo.Fault{Method: "Files", Err: forge.ErrUnreachable, Always: true})
+		w.equal(w.news(soon), "")
+		w.forge.Mend()
+		w.equal(w.news(later), triagePosts)
+	})
+}
+
 func TestALostAnswerIsNotPostedAgain(t *testing.T) {
 	inWorld(t, autoPost, func(w *world) {
 		w.start()

@@ -26,7 +26,7 @@ func TestCommands(t *testing.T) {
 		{"", "maya", "> /prgenie review", "", ""},
 		{"", "ada", "/prgenie review", "", ""},
 		{"", "helper[bot]", "/prgenie review", "", ""},
-		{"no_such_key: 1", "maya", "/prgenie help", "", ""},
+		{"no_such_key: 1", "maya", "/prgenie review", "", ""},
 	} {
 		t.Run(c.author+" "+c.text, func(t *testing.T) {
 			inWorld(t, c.policy, func(w *world) {
@@ -66,7 +66,7 @@ func TestAnEditedCommentIsNoCommand(t *testing.T) {
 		w.seen = edited{w.forge}
 		n := w.forge.As("ada").OpenPull(samplePull("Retry"))
 		w.start()
-		w.say("maya", n, "/prgenie review")
+		w.askReview(n)
 		w.equal(w.news(later), "")
 	})
 }
@@ -79,7 +79,7 @@ func TestTheForgeDecidesWhatWasSaidAndWhoMay(t *testing.T) {
 		w.equal(w.news(soon), "")
 
 		w.forge.SetRole("maya", false)
-		w.say("maya", n, "/prgenie review")
+		w.askReview(n)
 		w.equal(w.news(later), "")
 	})
 }
@@ -99,7 +99,7 @@ func TestAReasonKeepsTheOperatorsAddressesPrivate(t *testing.T) {
 		n := w.forge.As("ada").OpenPull(samplePull("Retry"))
 		w.model.down.Store(true)
 		w.start()
-		w.say("maya", n, "/prgenie review")
+		w.askReview(n)
 		w.equal(w.news(later), "Acknowledge Comment")
 		w.contains(w.lastWrite(), "No model is available")
 		w.equal(strings.Contains(w.lastWrite(), "private.invalid"), false)
@@ -111,7 +111,7 @@ func TestAnInterruptedReviewIsSentOnAndNotWrittenAgain(t *testing.T) {
 		n := w.forge.As("ada").OpenPull(samplePull("Retry"))
 		w.start()
 		w.forge.Fail(demo.Fault{Method: "Review", Err: forge.ErrUnreachable})
-		w.say("maya", n, "/prgenie review")
+		w.askReview(n)
 		w.equal(w.news(soon), "Acknowledge")
 		calls := w.model.count("review").Load()
 		w.start()

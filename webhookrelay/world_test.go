@@ -247,9 +247,10 @@ func (w *world) deliver(deliveries ...delivery) {
 	}
 }
 
-// say writes a comment and delivers its webhook.
-func (w *world) say(author string, number int, text string) {
-	w.deliver(commented(number, w.forge.As(author).Comment(number, text), author, text))
+// askReview has maya give the command, and delivers its webhook.
+func (w *world) askReview(number int) {
+	const text = "/prgenie review"
+	w.deliver(commented(number, w.forge.As("maya").Comment(number, text), "maya", text))
 }
 
 // news lets time pass, and returns the names of the writes since it was last called.

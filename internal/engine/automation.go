@@ -112,8 +112,8 @@ func (v *visit) runUnasked(ctx context.Context, tool Tool, occasion string) erro
 		return err
 	}
 	// A draft that the policy refused waits for a person, and the log says why.
-	if act.Err != nil && !errors.Is(act.Err, nemoclaw.ErrRefused) {
-		return fmt.Errorf("%s: %w", tool, act.Err)
+	if act.Err != nil && !isRefusal(ctx, act.Err) {
+		return act.Err
 	}
 	return v.errands.Put(ctx, key, errand{For: occasion, Done: true})
 }

@@ -133,6 +133,8 @@ func (v *visit) obey(ctx context.Context, key string, e errand, o order) error {
 // vet reports whether a command names a run, and what to tell its author besides the result.
 func (v *visit) vet(ctx context.Context, o order) (answer string, runnable bool, err error) {
 	switch {
+	case v.item.policy.Err != nil: // Nothing can be posted, and the refused reaction has put why in the log.
+		return "", false, nil
 	case o.Name == command.Help:
 		return strings.TrimSpace(o.Problem + " " + command.Usage), false, nil
 	case o.Problem != "":
@@ -140,13 +142,12 @@ func (v *visit) vet(ctx context.Context, o order) (answer string, runnable bool,
 	case !v.item.detail.IsPull:
 		return "This command works on pull requests only.", false, nil
 	}
-	usual := v.item.policy
 	with, err := v.policies.At(ctx, v.Ref.Repo, v.item.head, o.Settings)
-	if err == nil && with.Err != nil && usual.Err == nil {
+	if err == nil && with.Err != nil {
 		return "An option cannot be used: " + with.Err.Error(), false, nil
 	}
 	for _, warning := range with.Warnings {
-		if !slices.Contains(usual.Warnings, warning) {
+		if !slices.Contains(v.item.policy.Warnings, warning) {
 			answer += fmt.Sprintf("- %s\n", warning)
 		}
 	}
@@ -160,6 +161,11 @@ func isPassing(ctx context.Context, err error) bool {
 		[]error{forge.ErrUnreachable, forge.ErrUncertain, forge.ErrPartial, forge.ErrSignIn, nemoclaw.ErrStale},
 		func(passing error) bool { return errors.Is(err, passing) },
 	))
+}
+
+// isRefusal tells the policy's no from a policy that could not be fetched just now.
+func isRefusal(ctx context.Context, err error) bool {
+	return errors.Is(err, nemoclaw.ErrRefused) && !isPassing(ctx, err)
 }
 
 // reasonFor says in public why a command has no result. An error's own words
@@ -191,7 +197,7 @@ func (v *visit) reply(ctx context.Context, o order, text string) (sent int, err 
 		return 0, err
 	}
 	receipt, err := v.Send(ctx, nemoclaw.Approval{ID: draft.ID, Hash: draft.Hash, By: o.comment.Author.Login})
-	if errors.Is(err, nemoclaw.ErrRefused) {
+	if isRefusal(ctx, err) {
 		return 0, nil
 	}
 	return receipt.Sent(), err
