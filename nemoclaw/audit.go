@@ -55,12 +55,11 @@ type LogQuery struct {
 
 // Log returns a page of the audit log, newest first.
 func (g *Gate) Log(ctx context.Context, q LogQuery) ([]Entry, error) {
-	keys, err := g.log.Keys(ctx, prefix(q.Repo))
+	keys, err := g.logKeys(ctx, q.Repo)
 	if err != nil {
-		return nil, fmt.Errorf("read the audit log: %w", err)
+		return nil, err
 	}
 	keys = slices.DeleteFunc(keys, func(key string) bool { return q.Before != "" && lastPart(key) >= q.Before })
-	slices.SortFunc(keys, func(a, b string) int { return strings.Compare(lastPart(b), lastPart(a)) })
 	if q.Limit > 0 {
 		keys = keys[:min(len(keys), q.Limit)]
 	}
@@ -71,6 +70,28 @@ func (g *Gate) Log(ctx context.Context, q LogQuery) ([]Entry, error) {
 		}
 	}
 	return entries, nil
+}
+
+// TrimLog forgets all but the newest keep entries of the audit log.
+func (g *Gate) TrimLog(ctx context.Context, keep int) error {
+	keys, err := g.logKeys(ctx, forge.Repo{})
+	if err != nil || len(keys) <= keep {
+		return err
+	}
+	if err := g.log.Delete(ctx, keys[keep:]...); err != nil {
+		return fmt.Errorf("trim the audit log: %w", err)
+	}
+	return nil
+}
+
+// logKeys returns the keys of a repository's entries, or of all for the zero Repo, newest first.
+func (g *Gate) logKeys(ctx context.Context, repo forge.Repo) ([]string, error) {
+	keys, err := g.log.Keys(ctx, prefix(repo))
+	if err != nil {
+		return nil, fmt.Errorf("read the audit log: %w", err)
+	}
+	slices.SortFunc(keys, func(a, b string) int { return strings.Compare(lastPart(b), lastPart(a)) })
+	return keys, nil
 }
 
 func (g *Gate) entry(d Draft, p Post, by string, outcome Outcome) Entry {

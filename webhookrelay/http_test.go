@@ -154,6 +154,10 @@ func TestAClientDecidesDrafts(t *testing.T) {
 		log, err := c.Log(ctx, nemoclaw.LogQuery{Limit: 4})
 		w.equal([]any{err, len(log), log[0].Outcome, log[3].By}, []any{nil, 4, nemoclaw.OutcomeDropped, "maya through the relay's API"})
 
+		w.equal(w.app.Attendant().TrimLog(ctx, 4), nil)
+		trimmed, err := c.Log(ctx, nemoclaw.LogQuery{})
+		w.equal([]any{trimmed, err}, []any{log, nil})
+
 		w.deliver(opened(drop.Ref.Number))
 		w.equal([]any{w.news(later), w.draftTools()}, []any{"", []string(nil)})
 		_, err = client.New(relayURL, "wrong", w.http.Transport).Drafts(ctx, forge.Repo{})

@@ -124,7 +124,7 @@ func (r *Relay) Run(ctx context.Context) {
 		group.Go(func() { r.work(ctx, jobCtx) })
 	}
 	group.Go(func() { r.watchAll(ctx) })
-	group.Go(func() { r.keepInbox(ctx) })
+	group.Go(func() { r.keepStore(ctx) })
 	group.Go(func() { r.forwardChanges(ctx) })
 
 	<-ctx.Done()

@@ -19,6 +19,8 @@ const (
 	budgetWait = time.Hour
 	// neighbourEvery is how often the store is asked whether another process wrote.
 	neighbourEvery = 5 * time.Second
+	// keptLog is how many entries of the audit log a relay keeps.
+	keptLog = 100_000
 )
 
 // work takes jobs until ctx ends. They run under jobCtx, which ends later.
@@ -75,13 +77,13 @@ func (r *Relay) finish(ctx context.Context, job inbox.Job, cause error) error {
 	return err
 }
 
-// keepInbox reads the inbox again after another process wrote, as a restore does, and daily to forget old failures.
-func (r *Relay) keepInbox(ctx context.Context) {
-	generation, loaded := r.app.Store.Generation(), time.Now()
-	for ; ctx.Err() == nil; pause(ctx, neighbourEvery, nil) {
-		if now := r.app.Store.Generation(); now != generation || time.Since(loaded) > 24*time.Hour {
-			generation, loaded = now, time.Now()
-			r.warn(ctx, "the inbox cannot be read", r.inbox.Load(ctx))
+// keepStore bounds what the store holds, daily, and reads the inbox again after another process wrote, as a restore does.
+func (r *Relay) keepStore(ctx context.Context) {
+	var tidied time.Time
+	for generation := r.app.Store.Generation(); ctx.Err() == nil; pause(ctx, neighbourEvery, nil) {
+		if now := r.app.Store.Generation(); now != generation || time.Since(tidied) > 24*time.Hour {
+			generation, tidied = now, time.Now()
+			r.warn(ctx, "the store cannot be tidied", errors.Join(r.inbox.Load(ctx), r.attendant.TrimLog(ctx, keptLog)))
 		}
 	}
 }

@@ -130,6 +130,9 @@ func (a *Attendant) Repos(ctx context.Context) ([]forge.Repo, error) {
 	return repos, err
 }
 
+// TrimLog forgets all but the newest keep entries of the log, which nobody else would on a server.
+func (a *Attendant) TrimLog(ctx context.Context, keep int) error { return a.gate.TrimLog(ctx, keep) }
+
 // visit is one look at an item, as it is on the forge now.
 type visit struct {
 	*Attendant

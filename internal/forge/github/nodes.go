@@ -64,6 +64,7 @@ type postNode struct {
 	DatabaseID             int64
 	Author                 actorNode
 	CreatedAt, SubmittedAt time.Time
+	LastEditedAt           time.Time
 	Commit                 struct{ Oid string }
 	PullRequestReview      struct{ ID string }
 	Comments               connection[postNode]
@@ -110,7 +111,10 @@ func submitted(posts connection[postNode]) []*postNode {
 }
 
 func (n *postNode) comment() forge.Comment {
-	return forge.Comment{ID: n.DatabaseID, Author: n.Author.actor(), Body: n.Body, URL: n.URL, At: cmp.Or(n.SubmittedAt, n.CreatedAt)}
+	return forge.Comment{
+		ID: n.DatabaseID, Author: n.Author.actor(), Body: n.Body, URL: n.URL,
+		At: cmp.Or(n.SubmittedAt, n.CreatedAt), Edited: !n.LastEditedAt.IsZero(),
+	}
 }
 
 func (n *postNode) review() forge.Review {

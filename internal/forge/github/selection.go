@@ -27,7 +27,7 @@ const (
 
 func (s selection) post() string {
 	if s == whole {
-		return postFields + " databaseId url"
+		return postFields + " databaseId url lastEditedAt"
 	}
 	return postFields
 }
