@@ -138,7 +138,7 @@ func TestDetail(t *testing.T) {
 	c, _ := serve(t,
 		data("issueOrPullRequest(number:7)", pull, headAnswer),
 		data(`reviewThreads(first:100  after:"t1")`, pageOf("", `{"id":"T2","path":"new.go","originalLine":3,"diffSide":"RIGHT","isOutdated":true,"comments":`+
-			listOf("c1", postBy("me", 3, "finding", in("V1")), postBy("ada", 4, "> "+own, in("V3")))+`}`)),
+			listOf("c1", postBy("me", 3, "finding", in("V1")+`,"lastEditedAt":null`), postBy("ada", 4, "> "+own, in("V3")+`,"lastEditedAt":"2026-05-05T00:00:00Z"`))+`}`)),
 		data(`node(id:"T2"){...on PullRequestReviewThread`, pageOf("", postBy("me", 6, own, in("V2")))),
 		scripted{want: []string{"/pulls/7/files"}, body: `[{"filename":"new.go","status":"renamed","previous_filename":"auth/old.go"}]`},
 	)
@@ -160,6 +160,7 @@ func TestDetail(t *testing.T) {
 		}},
 	})
 	equal(t, "counts", []int{len(d.Reviews), len(d.Threads), len(d.Threads[0].Comments)}, []int{2, 1, 3})
+	equal(t, "edited", []bool{d.Threads[0].Comments[0].Edited, d.Threads[0].Comments[1].Edited}, []bool{false, true})
 	equal(t, "anchor", d.Threads[0].Anchor, forge.Anchor{Path: "new.go", Line: 3, Side: forge.Right})
 	equal(t, "label events", d.LabelEvents, []forge.LabelEvent{{Label: "bug", Actor: me}})
 	equal(t, "default head", d.DefaultHead, "abc")
