@@ -125,12 +125,15 @@ func (g *Gate) change(ctx context.Context, id string, apply func(*Draft) error) 
 	}
 	defer unlock()
 
+	old := d
+	old.Posts = slices.Clone(d.Posts)
 	if err := apply(&d); err != nil {
 		return Draft{}, err
 	}
 	d.Error = ""
 	d = g.render(d)
-	return d, g.put(ctx, d)
+	entries := g.accountFor(old, &d)
+	return d, g.put(ctx, d, entries)
 }
 
 func (g *Gate) changeReview(ctx context.Context, id string, apply func(*Draft, *Post) error) (Draft, error) {

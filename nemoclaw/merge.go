@@ -5,7 +5,9 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"time"
 
+	"gh-prgenie/cache"
 	"gh-prgenie/internal/forge"
 )
 
@@ -24,6 +26,9 @@ type Memory struct {
 	Sent map[string]string `json:"sent,omitempty"`
 	// Refused has the hash of each tool's last draft whose refusal was logged.
 	Refused map[string]string `json:"refused,omitempty"`
+	// Unanswered has, for each target, when a write that the forge has not
+	// answered was begun or given up. It holds for any later draft too.
+	Unanswered map[string]time.Time `json:"unanswered,omitempty"`
 }
 
 func (g *Gate) recall(ctx context.Context, ref forge.Ref) (Memory, error) {
@@ -34,17 +39,24 @@ func (g *Gate) recall(ctx context.Context, ref forge.Ref) (Memory, error) {
 	return m, nil
 }
 
-// remember changes an item's memory. The change finds every map made.
+// remember changes an item's memory. The caller holds the item's lock.
 func (g *Gate) remember(ctx context.Context, ref forge.Ref, change func(*Memory)) error {
-	err := g.memories.Update(ctx, ref.Key(), func(m *Memory, _ bool) error {
-		m.Removed, m.Sent, m.Refused = made(m.Removed), made(m.Sent), made(m.Refused)
-		change(m)
-		return nil
-	})
+	op, err := g.memoryOp(ctx, ref, change)
 	if err != nil {
+		return err
+	}
+	if err := g.deps.Store.Apply(ctx, op); err != nil {
 		return fmt.Errorf("record a decision on %s: %w", ref, err)
 	}
 	return nil
+}
+
+// memoryOp returns a change of an item's memory as a write. The change finds every map made.
+func (g *Gate) memoryOp(ctx context.Context, ref forge.Ref, change func(*Memory)) (cache.Op, error) {
+	m, err := g.recall(ctx, ref)
+	m.Removed, m.Sent, m.Refused, m.Unanswered = made(m.Removed), made(m.Sent), made(m.Refused), made(m.Unanswered)
+	change(&m)
+	return g.memories.PutOp(ref.Key(), m), err
 }
 
 func made[V any](m map[string]V) map[string]V {
@@ -110,7 +122,10 @@ func (g *Gate) merge(ctx context.Context, d Draft) (merged, old Draft, err error
 
 func (p Post) origin() string { return digest(string(p.Kind), p.Key, p.Text) }
 
-func (p Post) sameTarget(other Post) bool { return p.Kind == other.Kind && p.Key == other.Key }
+// target names what the post writes to, within its item.
+func (p Post) target() string { return string(p.Kind) + "/" + p.Key }
+
+func (p Post) sameTarget(other Post) bool { return p.target() == other.target() }
 
 func (m Memory) applyTo(p *Post) {
 	p.Findings = slices.DeleteFunc(slices.Clone(p.Findings), func(f Finding) bool { return slices.Contains(m.Dropped, f.ID) })

@@ -64,8 +64,8 @@ func (s *sending) post(ctx context.Context, i int) error {
 	if p.Kind == KindLabels && len(p.Add)+len(p.Remove) == 0 {
 		return nil
 	}
-	s.draft.Posts[i].Progress, s.draft.ApprovedBy = Sending, s.approval.By
-	if err := s.save(ctx); err != nil {
+	s.draft.ApprovedBy = s.approval.By
+	if err := s.advance(ctx, i, Sending); err != nil {
 		return err
 	}
 
@@ -79,12 +79,36 @@ func (s *sending) post(ctx context.Context, i int) error {
 		return s.sent(ctx, i, p, url)
 	}
 
-	if !errors.Is(err, forge.ErrUncertain) && ctx.Err() == nil {
-		s.draft.Posts[i].Progress = Unsent
+	progress, verdict := Unsent, "was not sent"
+	if errors.Is(err, forge.ErrUncertain) || ctx.Err() != nil {
+		progress, verdict = Sending, "may not have been sent"
 	}
-	err = fmt.Errorf("the %s for %s was not sent: %w; %s", p.Kind, s.draft.Ref, err, nextStep(p, err))
+	err = fmt.Errorf("the %s for %s %s: %w; %s", p.Kind, s.draft.Ref, verdict, err, nextStep(p, err))
 	p.Reason = s.gate.explain(err)
-	return errors.Join(err, s.save(ctx, s.gate.entry(s.draft, p, s.approval.By, OutcomeFailed)))
+	return errors.Join(err, s.advance(ctx, i, progress, s.gate.entry(s.draft, p, s.approval.By, OutcomeFailed)))
+}
+
+// advance stores a post's progress in one write with the entries that tell of it
+// and with what later drafts must know of it, so that a crash cannot part them.
+func (s *sending) advance(ctx context.Context, i int, to Progress, entries ...Entry) error {
+	p := &s.draft.Posts[i]
+	memory, err := s.gate.memoryOp(context.WithoutCancel(ctx), s.draft.Ref, func(m *Memory) {
+		delete(m.Unanswered, p.target())
+		if to == Sending {
+			m.Unanswered[p.target()] = s.gate.deps.Now()
+		}
+		if to == Sent && p.Edited {
+			m.Sent[p.Origin] = p.Text
+		}
+		if to == Sent && p.Once {
+			m.Once = append(m.Once, p.Key)
+		}
+	})
+	if err != nil {
+		return err
+	}
+	p.Progress, s.results = to, append(s.results, entries...)
+	return s.gate.record(ctx, entries, memory, s.gate.drafts.PutOp(s.draft.key(), s.draft))
 }
 
 // toWrite returns the approved post, less what may not or need not be written now.
@@ -172,18 +196,7 @@ func (s *sending) writeLabels(ctx context.Context, p Post) error {
 func (s *sending) hasLabel(label string) bool { return containsFold(s.facts.Detail.Pull.Labels, label) }
 
 func (s *sending) sent(ctx context.Context, i int, p Post, url string) error {
-	s.draft.Posts[i].Progress = Sent
 	entry := s.gate.entry(s.draft, p, s.approval.By, OutcomeSent)
 	entry.URL = url
-	if err := s.save(ctx, entry); err != nil || (!p.Edited && !p.Once) {
-		return err
-	}
-	return s.gate.remember(context.WithoutCancel(ctx), s.draft.Ref, func(m *Memory) {
-		if p.Edited {
-			m.Sent[p.Origin] = p.Text
-		}
-		if p.Once {
-			m.Once = append(m.Once, p.Key)
-		}
-	})
+	return s.advance(ctx, i, Sent, entry)
 }

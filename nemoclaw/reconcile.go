@@ -3,30 +3,73 @@ package nemoclaw
 import (
 	"context"
 	"slices"
+	"time"
 )
 
-// foundLater is the reason of a post that is logged after its send has ended.
-const foundLater = "found on the forge after its answer was lost"
+// The reasons of a post that is logged after its send has ended.
+const (
+	foundLater = "found on the forge after its answer was lost"
+	neverHeard = "an earlier send got no answer, so it may be on the forge"
+)
 
-// logLanded logs the posts of an interrupted send that a newer run finds on the
-// forge. Without it they would vanish with the draft that the run replaces.
-func (g *Gate) logLanded(ctx context.Context, old Draft, d *Draft) error {
+// accountFor returns entries for the posts of an interrupted send that d
+// replaces or changes. Without them such a post would leave no trace.
+func (g *Gate) accountFor(old Draft, d *Draft) (entries []Entry) {
 	for _, was := range old.Posts {
-		i := slices.IndexFunc(d.Posts, was.sameTarget)
-		if was.Progress != Sending || i < 0 || !d.Posts[i].Unchanged {
+		if was.Progress != Sending {
 			continue
 		}
-		d.Posts[i].Progress = Unsent
-		was.note(foundLater)
-		if err := g.record(ctx, []Entry{g.entry(old, was, old.ApprovedBy, OutcomeSent)}); err != nil {
-			return err
+		i := slices.IndexFunc(d.Posts, was.sameTarget)
+		outcome, reason := OutcomeFailed, neverHeard
+		switch _, found := d.Basis.find(was); {
+		case found || (i >= 0 && d.Posts[i].Unchanged && !d.Posts[i].Edited):
+			outcome, reason = OutcomeSent, foundLater
+		case i >= 0 && d.Posts[i].Progress == Sending && d.Posts[i].hash() == was.hash():
+			continue // the next send looks for it
 		}
+		if i >= 0 {
+			d.Posts[i].Progress = Unsent
+		}
+		was.note(reason)
+		entries = append(entries, g.entry(old, was, old.ApprovedBy, outcome))
 	}
-	return nil
+	return entries
 }
 
-// reconcile settles the posts that an earlier send began and never heard back about.
+// settle looks at the forge, and again once no earlier write can still arrive there. A
+// forge goes on with a request whose sender has died, so that a post is missing
+// proves nothing until the forge's time for it is up.
+func (s *sending) settle(ctx context.Context) error {
+	looked := s.gate.deps.Now()
+	if err := s.reconcile(ctx); err != nil {
+		return err
+	}
+	memory, err := s.gate.recall(ctx, s.draft.Ref)
+	if err != nil {
+		return err
+	}
+	var wait time.Duration
+	for _, p := range s.fresh.Posts {
+		if since, open := memory.Unanswered[p.target()]; open && p.Pending() {
+			wait = max(wait, s.facts.Capabilities.WriteLag-max(looked.Sub(since), 0))
+		}
+	}
+	if wait == 0 {
+		return nil
+	}
+	select {
+	case <-ctx.Done():
+		return ctx.Err()
+	case <-time.After(wait):
+		return s.reconcile(ctx)
+	}
+}
+
+// reconcile looks at the forge, and logs the posts there that an earlier send never heard back about.
 func (s *sending) reconcile(ctx context.Context) error {
+	if err := s.look(ctx); err != nil {
+		return s.stop(ctx, OutcomeFailed, err)
+	}
 	for i, p := range s.draft.Posts {
 		if p.Progress != Sending {
 			continue

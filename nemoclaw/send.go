@@ -83,10 +83,7 @@ func (s *sending) run(ctx context.Context) (err error) {
 	if s.reader, s.writer, err = s.gate.deps.Forge(s.draft.Ref.Repo); err != nil {
 		return s.stop(ctx, OutcomeFailed, err)
 	}
-	if err := s.look(ctx); err != nil {
-		return s.stop(ctx, OutcomeFailed, err)
-	}
-	if err := s.reconcile(ctx); err != nil {
+	if err := s.settle(ctx); err != nil {
 		return err
 	}
 	if err := s.permitted(); err != nil {

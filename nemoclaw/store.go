@@ -53,14 +53,12 @@ func (g *Gate) Save(ctx context.Context, d Draft) (Draft, error) {
 	if err != nil {
 		return Draft{}, err
 	}
-	if err := g.logLanded(ctx, old, &d); err != nil {
-		return Draft{}, err
-	}
+	entries := g.accountFor(old, &d)
 	if d.Pending() || d.Basis.PolicyError != "" || slices.ContainsFunc(d.Posts, Post.unsentWork) {
-		return d, g.put(ctx, d)
+		return d, g.put(ctx, d, entries)
 	}
 	if old.ID != "" {
-		if err := g.drafts.Delete(ctx, d.key()); err != nil {
+		if err := g.deps.Store.Apply(ctx, append(g.logOps(entries...), g.drafts.DeleteOp(d.key()))...); err != nil {
 			return Draft{}, fmt.Errorf("remove the earlier draft for %s: %w", d.Ref, err)
 		}
 	}
@@ -80,6 +78,9 @@ func (g *Gate) Drop(ctx context.Context, id, by string) error {
 
 	var entries []Entry
 	for _, p := range d.Posts {
+		if p.Progress == Sending {
+			p.note(neverHeard)
+		}
 		if !p.Unchanged && p.Progress != Sent {
 			entries = append(entries, g.entry(d, p, by, OutcomeDropped))
 		}
@@ -112,8 +113,8 @@ func (g *Gate) lock(ctx context.Context, ref forge.Ref) (func(), error) {
 	return unlock, nil
 }
 
-func (g *Gate) put(ctx context.Context, d Draft) error {
-	if err := g.drafts.Put(ctx, d.key(), d); err != nil {
+func (g *Gate) put(ctx context.Context, d Draft, entries []Entry) error {
+	if err := g.deps.Store.Apply(ctx, append(g.logOps(entries...), g.drafts.PutOp(d.key(), d))...); err != nil {
 		return fmt.Errorf("save the draft for %s: %w", d.Ref, err)
 	}
 	return nil

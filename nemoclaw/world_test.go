@@ -42,11 +42,16 @@ type world struct {
 	lose   map[string]bool
 	// afterWrite runs when a write has been applied.
 	afterWrite func()
+	beforeLook func()
 	detailErr  error
+	now        func() time.Time
+	// late, if set, takes the next write in place of the forge, and its sender gets no answer.
+	late func(apply func())
 }
 
 func newWorld(t *testing.T) *world {
-	w := &world{t: t, store: cache.Memory(), refuse: map[string]error{}, lose: map[string]bool{}, afterWrite: func() {}}
+	w := &world{t: t, store: cache.Memory(), refuse: map[string]error{}, lose: map[string]bool{}, afterWrite: func() {}, beforeLook: func() {}}
+	w.now = func() time.Time { return time.Unix(1_800_000_000, 0) }
 	w.Facts = nemoclaw.Facts{
 		Settings: config.Defaults(), Viewer: viewer, Maintainers: []string{viewer, maintainer}, DefaultBranch: "main",
 		Capabilities: forge.Capabilities{Ranges: true, Suggestions: true, Replies: true},
@@ -67,7 +72,7 @@ func (w *world) restart() {
 		Policy:  func(context.Context, forge.Repo) (config.Settings, error) { return w.Settings, w.PolicyError },
 		Trusted: func(context.Context, forge.Repo) (string, []string, error) { return w.Viewer, w.Maintainers, nil },
 		Secrets: func() []string { return []string{secret} },
-		Now:     func() time.Time { return time.Unix(1_800_000_000, 0) },
+		Now:     func() time.Time { return w.now() },
 	})
 }
 
@@ -136,6 +141,11 @@ func (w *world) write(name string, apply func()) (string, error) {
 	if err := w.refuse[name]; err != nil {
 		return "", err
 	}
+	if late := w.late; late != nil {
+		w.late = nil
+		late(func() { apply(); w.writes = append(w.writes, name) })
+		return "", forge.ErrUncertain
+	}
 	apply()
 	w.writes = append(w.writes, name)
 	w.afterWrite()
@@ -175,6 +185,7 @@ func (w *world) thread(body string) {
 func (w *world) Capabilities() forge.Capabilities { return w.Facts.Capabilities }
 
 func (w *world) Detail(context.Context, forge.Ref) (forge.Detail, error) {
+	w.beforeLook()
 	return *w.item(), w.detailErr
 }
 

@@ -6,6 +6,7 @@ package forge
 import (
 	"fmt"
 	"strings"
+	"time"
 )
 
 // Repo names a repository on a host.
@@ -75,4 +76,6 @@ type Capabilities struct {
 	// ConfigDirs are the folders that may hold prgenie.yml and CODEOWNERS, the
 	// first to win first, such as ".github".
 	ConfigDirs []string
+	// WriteLag is how long the forge may go on with a write whose sender is gone.
+	WriteLag time.Duration
 }

@@ -15,6 +15,7 @@ import (
 	"strings"
 
 	sdk "code.gitea.io/sdk/gitea"
+	"time"
 
 	"gh-prgenie/internal/forge"
 	"gh-prgenie/internal/forge/allow"
@@ -58,7 +59,7 @@ func New(address, token string, opts Options) (*Client, error) {
 
 // Capabilities implements [forge.Reader].
 func (c *Client) Capabilities() forge.Capabilities {
-	return forge.Capabilities{ConfigDirs: []string{".gitea", ".forgejo", ".github"}}
+	return forge.Capabilities{ConfigDirs: []string{".gitea", ".forgejo", ".github"}, WriteLag: 15 * time.Second}
 }
 
 // api returns the SDK's client, which has room for only one context.

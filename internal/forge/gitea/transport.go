@@ -168,7 +168,7 @@ func (t *transport) judge(req *http.Request, resp *http.Response, body []byte) e
 }
 
 func (t *transport) uncertain(cause string) error {
-	return fmt.Errorf("%w: %s may have applied it (%s): send again, which looks first", forge.ErrUncertain, t.base.Host, cause)
+	return fmt.Errorf("%w: %s may have applied it (%s)", forge.ErrUncertain, t.base.Host, cause)
 }
 
 func (t *transport) subject(req *http.Request) string {

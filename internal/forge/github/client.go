@@ -24,7 +24,9 @@ import (
 const (
 	// requestTimeout is well above the ten seconds at which GitHub cuts a query off.
 	requestTimeout = 40 * time.Second
-	maxRedirects   = 5
+	// writeLag is those ten seconds, and some for the pause between writes and the way there.
+	writeLag     = 15 * time.Second
+	maxRedirects = 5
 )
 
 // Options adjust a [Client]. The zero value works.
@@ -101,7 +103,8 @@ func newClient(host string, opts Options) *Client {
 // Capabilities implements [forge.Reader].
 func (c *Client) Capabilities() forge.Capabilities {
 	return forge.Capabilities{
-		Ranges: true, Suggestions: true, Replies: true, GH: true,
+		WriteLag: writeLag,
+		Ranges:   true, Suggestions: true, Replies: true, GH: true,
 		CheckRuns:  c.app != nil,
 		ConfigDirs: []string{".github"},
 	}

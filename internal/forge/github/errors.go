@@ -107,7 +107,7 @@ func rejected(message string) error {
 }
 
 func (c *Client) uncertain(cause error) error {
-	return fmt.Errorf("%w: %s may have applied it (%w): send again, which looks first", forge.ErrUncertain, c.host, cause)
+	return fmt.Errorf("%w: %s may have applied it (%w)", forge.ErrUncertain, c.host, cause)
 }
 
 func mentionsLimit(message string) bool {
