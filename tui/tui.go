@@ -83,7 +83,8 @@ func Run(ctx context.Context, e Engine, opts Options) error {
 }
 
 func newProgram(ctx context.Context, m tea.Model, opts Options) *tea.Program {
-	options := []tea.ProgramOption{tea.WithContext(ctx), tea.WithAltScreen(), tea.WithMouseCellMotion()}
+	// A frame waits for the renderer's next tick, which at the default rate is 17 ms away.
+	options := []tea.ProgramOption{tea.WithContext(ctx), tea.WithAltScreen(), tea.WithMouseCellMotion(), tea.WithFPS(120)}
 	if opts.Input != nil {
 		options = append(options, tea.WithInput(opts.Input))
 	}
