@@ -7,10 +7,12 @@ import (
 	"gh-prgenie/tui/layout"
 )
 
-// The least widths at which the header has the views' full titles, and the repository.
+// The least widths at which the header has the views' full titles, the
+// repository, and the views' counts.
 const (
-	fullTitlesFrom = 120
-	subjectFrom    = 100
+	fullTitlesFrom = 150
+	subjectFrom    = 110
+	countsFrom     = 90
 )
 
 // header returns the top line: the product, what is simulated, the repositories,
@@ -25,7 +27,7 @@ func (m *model) header() string {
 		left = " " + th.Bold.Render(th.Special.Render("PRGenie")) + left
 	}
 	if m.width >= subjectFrom {
-		left += " " + layout.Tail(m.subject, m.width/6) + " "
+		left += " " + layout.Tail(m.subject, m.width-subjectFrom+14) + " "
 	}
 	titles := make([]string, len(m.views))
 	for i, v := range m.views {
@@ -33,9 +35,9 @@ func (m *model) header() string {
 			titles[i] = v.title
 		}
 		titles[i] = m.host.Keys.Key(v.action) + " " + titles[i]
-		if v.count != nil && m.width >= subjectFrom && m.warm() {
+		if v.count != nil && m.width >= countsFrom && m.warm() {
 			if n, known := v.count(); known {
-				titles[i] += fmt.Sprintf(" (%d)", n)
+				titles[i] += fmt.Sprintf(" %d", n)
 			}
 		}
 	}

@@ -95,7 +95,12 @@ func (m *model) scopes() []keys.Scope { return append(m.pane().Scopes(), keys.Mo
 func (m *model) tooSmall() bool { return m.width < minWidth || m.height < minHeight }
 
 // keys takes apart the letters that arrive as one message when typed quickly.
+// An escape just before a key arrives as that key with alt.
 func (m *model) keys(msg tea.KeyMsg) {
+	if _, bound := m.host.Keys.Lookup(msg.String(), m.scopes()); msg.Alt && !bound && (m.host.Dialog() == nil || msg.Type == tea.KeyEsc) {
+		m.key(tea.KeyMsg{Type: tea.KeyEsc})
+		msg.Alt = false
+	}
 	if msg.Type != tea.KeyRunes || msg.Paste || msg.Alt {
 		m.key(msg)
 		return

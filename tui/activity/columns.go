@@ -77,6 +77,6 @@ func (p *Pane) callColumns() []list.Column[engine.Call] {
 			}
 			return " yes"
 		}},
-		column{Title: "when", Width: 12, From: 80, Cell: func(c engine.Call) string { return p.when(c.At) }},
+		column{Title: " when", Width: 13, From: 90, Cell: func(c engine.Call) string { return " " + p.when(c.At) }},
 	)
 }

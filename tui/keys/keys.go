@@ -7,6 +7,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"unicode"
 )
 
 // Action is something that a key can do.
@@ -117,11 +118,14 @@ type Hint struct {
 // For returns a hint.
 func For(word string, actions ...Action) Hint { return Hint{word, actions} }
 
-// Keys returns the keys of a hint, such as "j/k".
+// Keys returns the keys of a hint, such as "j/k" or "[ ]".
 func (m *Map) Keys(h Hint) string {
 	names := make([]string, len(h.Actions))
 	for i, action := range h.Actions {
 		names[i] = m.Key(action)
 	}
-	return strings.Join(names, "/")
+	if strings.ContainsFunc(names[0], unicode.IsLetter) {
+		return strings.Join(names, "/")
+	}
+	return strings.Join(names, " ")
 }

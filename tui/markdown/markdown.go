@@ -47,14 +47,14 @@ type request struct {
 // New returns a renderer for a dark or a light background. With
 // [termenv.Ascii] its output has no escape sequences.
 func New(dark bool, profile termenv.Profile) *Renderer {
-	style, code := styles.LightStyleConfig, "github"
+	style, code, span := styles.LightStyleConfig, "github", "24"
 	if dark {
-		style, code = styles.DarkStyleConfig, "github-dark"
+		style, code, span = styles.DarkStyleConfig, "github-dark", "153"
 	}
 	// The terminal's own text colour reads best, and spares a sequence per word.
 	style.Document = glamouransi.StyleBlock{}
 	style.CodeBlock.Chroma, style.CodeBlock.Theme, style.CodeBlock.Color = nil, code, nil
-	style.Code.Prefix, style.Code.Suffix, style.Code.BackgroundColor = "", "", nil
+	style.Code = glamouransi.StyleBlock{StylePrimitive: glamouransi.StylePrimitive{Color: &span}}
 	style.H1, style.H2, style.H3, style.H4 = style.Heading, style.Heading, style.Heading, style.Heading
 	if profile == termenv.Ascii {
 		style = styles.ASCIIStyleConfig

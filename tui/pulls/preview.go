@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strings"
 
 	"gh-prgenie/internal/engine"
 	"gh-prgenie/internal/forge"
@@ -147,7 +148,7 @@ func (v *preview) draw(row *queue.Row, width, height int, opened bool) []string 
 	for i, t := range shown {
 		titles[i] = t.title
 	}
-	lines := []string{item.Heading(th, row.Item), v.bar.Draw(th, titles, slices.Index(shown, v.tab), width)}
+	lines := []string{item.Heading(th, row.Item), strings.TrimPrefix(v.bar.Draw(th, titles, slices.Index(shown, v.tab), width), " ")}
 
 	var foot []string
 	if draft, found := v.work.Data.drafts[v.tab.tool]; found {

@@ -93,7 +93,7 @@ func (p *Pane) columns() []list.Column[*queue.Row] {
 		column{Title: "author", Width: 11, From: 96, Cell: func(r *queue.Row) string { return term.Line(r.Author) }},
 		column{Title: "trust", Width: 9, From: 66, Cell: func(r *queue.Row) string { return badge.Trust(th, r.Trust) }},
 		column{Title: "risk", Width: 12, Cell: func(r *queue.Row) string { return badge.Risk(th, r.Risk) }},
-		column{Title: "demand", Width: 8, From: 86, Cell: func(r *queue.Row) string { return badge.Demand(th, r.Demand) }},
+		column{Title: "demand", Width: 9, From: 86, Cell: func(r *queue.Row) string { return badge.Demand(th, r.Demand) }},
 		column{Title: "CI", Width: 2, Cell: func(r *queue.Row) string { return badge.CI(th, r.CI.State) }},
 		column{Title: "size", Width: 11, From: 116, Cell: func(r *queue.Row) string { return badge.Size(th, r.Additions, r.Deletions) }},
 		column{Title: "wait", Width: 4, Cell: func(r *queue.Row) string { return layout.Age(now.Sub(r.WaitingSince)) }},

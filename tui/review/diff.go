@@ -137,7 +137,10 @@ func notes(threads []forge.Thread, draft nemoclaw.Draft) []diffview.Note {
 		if f.Dropped || f.Posted {
 			continue
 		}
-		note := diffview.Note{Anchor: f.Anchor, Finding: true, Title: "draft finding: " + label(f), Body: join(f.Body, f.Suggestion)}
+		note := diffview.Note{Anchor: f.Anchor, Finding: true, Title: "draft finding: " + label(f), Body: f.Body}
+		if f.Suggestion != "" {
+			note.Body += "\nSuggested change:\n+ " + strings.ReplaceAll(f.Suggestion, "\n", "\n+ ")
+		}
 		if draft.Stale { // Its line numbers belong to another diff.
 			note.Line, note.Title = 0, "stale "+note.Title
 		}
