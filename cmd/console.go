@@ -34,9 +34,16 @@ func (c *cli) console(ctx context.Context, _ []string) error {
 	if c.env.RelayURL != "" && !c.env.MockForge {
 		opts.Events = c.relayClient()
 	}
-	// The store's notices wait until the screen is free again.
+	// The store's notices show in the footer, and again once the screen is free.
 	var notices sync.Map
-	opts.Store.Notice = func(notice string) { notices.Store(notice, true) }
+	live := make(chan string, 8)
+	opts.Store.Notice = func(notice string) {
+		notices.Store(notice, true)
+		select {
+		case live <- notice:
+		default:
+		}
+	}
 	defer notices.Range(func(notice, _ any) bool {
 		c.notef("%s", notice)
 		return true
@@ -50,7 +57,7 @@ func (c *cli) console(ctx context.Context, _ []string) error {
 	mock, _ := c.mock()
 	// An interrupt that is meant for the editor or for gh must not end the console.
 	return tui.Run(context.WithoutCancel(ctx), c.app, tui.Options{
-		Repos: repos, User: c.env.User, Mock: mock, Input: c.sys.In, Output: c.sys.Out, Getenv: c.sys.Getenv, Now: c.sys.Now,
+		Repos: repos, User: c.env.User, Mock: mock, Notices: live, Input: c.sys.In, Output: c.sys.Out, Getenv: c.sys.Getenv, Now: c.sys.Now,
 	})
 }
 

@@ -25,7 +25,7 @@ import (
 )
 
 // patience only turns a hang into a failure that shows the screen.
-const patience = 4 * time.Second
+const patience = 30 * time.Second
 
 // world is the real engine over the demo's forge, and the person's programs.
 type world struct {
@@ -37,11 +37,16 @@ type world struct {
 	mu sync.Mutex
 	// editor is what the person does to the next text that they edit.
 	editor func(string) string
+	// edited is the last file that the editor got.
+	edited string
 	// launched lists what was handed to the desktop.
 	launched []string
 }
 
 func coldWorld(t testing.TB, model llm.Model) *world {
+	if test, ok := t.(*testing.T); ok {
+		test.Parallel()
+	}
 	f := demo.Sample(apptest.Now)
 	return &world{forge: f, app: apptest.New(t, f, model), env: map[string]string{"EDITOR": "edit", "TERM": "xterm-256color"}}
 }
@@ -74,7 +79,8 @@ func (w *world) Run(cmd *exec.Cmd) error {
 	}
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	text, err := os.ReadFile(cmd.Args[1])
+	w.edited = cmd.Args[1]
+	text, err := os.ReadFile(w.edited)
 	if err != nil {
 		return err
 	}

@@ -46,6 +46,20 @@ func newFeed(host *pane.Host, e Engine, repos []forge.Repo) *feed {
 	return f
 }
 
+// relay shows each notice as it comes.
+func (f *feed) relay(notices <-chan string) {
+	f.host.Go(func(ctx context.Context) func() {
+		for {
+			select {
+			case notice := <-notices:
+				f.host.Post(func() { f.host.Fail(errors.New(notice)) })
+			case <-ctx.Done():
+				return nil
+			}
+		}
+	})
+}
+
 // want loads the statuses and, once the cached rows are on screen, starts to watch the forge.
 func (f *feed) want(warm bool) {
 	f.statuses.Want(f.host, struct{}{}, func(ctx context.Context) ([]engine.Status, error) {

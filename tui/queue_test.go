@@ -62,6 +62,14 @@ func TestFirstRunWhileSignedOut(t *testing.T) {
 	w.open(t).see("signed out", "run gh auth login", "gh prgenie doctor")
 }
 
+func TestANoticeOfTheStoreShowsAtOnce(t *testing.T) {
+	w := newWorld(t)
+	opts, notices := w.options(), make(chan string, 1)
+	opts.Notices = notices
+	notices <- "The store was repaired."
+	open(t, w.app, opts).see("▸ 412", "✗ The store was repaired.")
+}
+
 // stalled is a forge that never answers.
 type stalled struct{ Engine }
 

@@ -2,6 +2,7 @@ package tui
 
 import (
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -13,7 +14,8 @@ import (
 	"gh-prgenie/internal/forge/demo"
 )
 
-const triaged = "Replaces the static session key"
+// triaged is in the first row's triage, and not in its author's text.
+const triaged = "Worth a look"
 
 func (w *world) wantWrites(t *testing.T, want ...string) {
 	t.Helper()
@@ -133,10 +135,12 @@ func TestForcePushInTheMiddleOfADraft(t *testing.T) {
 
 func TestAnEditThatCannotBeSavedIsKept(t *testing.T) {
 	w := newWorld(t)
-	t.Setenv("TMPDIR", t.TempDir())
 	w.edits(func(string) string { return "strictness: lots\n" })
-	c := w.open(t).see(triaged).press("4").see("Learned from").press("E").see("not saved", "prgenie-")
+	c := w.open(t).see(triaged).press("4").see("Learned from").press("E").see("not saved")
 	w.edits(func(string) string { return "tone: dry\n" })
+	if kept, err := os.ReadFile(w.edited); err != nil || string(kept) != "strictness: lots\n" || os.Remove(w.edited) != nil {
+		t.Errorf("the editor's file holds %q, %v", kept, err)
+	}
 	c.press("E").see("Tone dry (your edit)").press("R").see("Your edits are kept", "Tone dry")
 	c.press("o1").see("Opened https://")
 }

@@ -53,6 +53,8 @@ type Options struct {
 	User  config.User
 	// Mock, such as "demo" or "mock model", marks on screen what is simulated.
 	Mock string
+	// Notices, if set, brings what the person must know at once, such as a repair of the store.
+	Notices <-chan string
 
 	// The rest default to those of the process.
 	Input  io.Reader
@@ -121,6 +123,7 @@ func newModel(ctx context.Context, e Engine, opts Options) (*model, error) {
 	if len(opts.Repos) > 1 {
 		m.subject = fmt.Sprintf("%d repositories", len(opts.Repos))
 	}
+	m.feed.relay(opts.Notices)
 	programs := desktop.New(host, cmp.Or[desktop.System](opts.System, desktop.Local{}), opts.Getenv)
 	acts := item.Acts{Host: host, Desktop: programs, Forges: e, Acted: m.feed.sync}
 	table := desk.New(host, programs, e)

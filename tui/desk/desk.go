@@ -59,7 +59,11 @@ func (d *Desk) Do(action keys.Action, selected Target, chosen []Target, done fun
 	case keys.Send:
 		d.prepare(chosen, done)
 	case keys.Drop:
-		d.drop(chosen, done)
+		if len(chosen) == 1 {
+			d.with(chosen[0], func(nemoclaw.Draft) { d.drop(chosen, done) })
+		} else {
+			d.drop(chosen, done)
+		}
 	case keys.Edit:
 		d.with(selected, d.edit)
 	case keys.Reanchor:
@@ -146,7 +150,7 @@ func (d *Desk) drop(targets []Target, done func()) {
 			d.host.Save("Discarded.", func(ctx context.Context) error {
 				var errs []error
 				for _, t := range targets {
-					if err := d.engine.DropDraft(ctx, t.id(), ""); len(targets) == 1 || !errors.Is(err, nemoclaw.ErrNoDraft) {
+					if err := d.engine.DropDraft(ctx, t.id(), ""); !errors.Is(err, nemoclaw.ErrNoDraft) {
 						errs = append(errs, err)
 					}
 				}
