@@ -132,8 +132,8 @@ func (v *visit) obey(ctx context.Context, key string, e errand, o order) error {
 
 // vet reports whether a command names a run, and what to tell its author besides the result.
 func (v *visit) vet(ctx context.Context, o order) (answer string, runnable bool, err error) {
-	switch {
-	case v.item.policy.Err != nil: // Nothing can be posted, and the refused reaction has put why in the log.
+	switch broken := v.item.policy.Err != nil; {
+	case broken: // Nothing can be posted, and the refused reaction has put why in the log.
 		return "", false, nil
 	case o.Name == command.Help:
 		return strings.TrimSpace(o.Problem + " " + command.Usage), false, nil
@@ -143,8 +143,8 @@ func (v *visit) vet(ctx context.Context, o order) (answer string, runnable bool,
 		return "This command works on pull requests only.", false, nil
 	}
 	with, err := v.policies.At(ctx, v.Ref.Repo, v.item.head, o.Settings)
-	if err == nil && with.Err != nil {
-		return "An option cannot be used: " + with.Err.Error(), false, nil
+	if with.Err != nil {
+		return "An option cannot be used: " + with.Err.Error(), false, err
 	}
 	for _, warning := range with.Warnings {
 		if !slices.Contains(v.item.policy.Warnings, warning) {
