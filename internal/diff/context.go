@@ -96,18 +96,29 @@ func (h Hunk) from(i int) Hunk {
 func narrow(hunks []Hunk, keep int) []Hunk {
 	var narrowed []Hunk
 	for _, h := range hunks {
-		next, open := h.Start, false
+		changed := make([]bool, len(h.Lines))
 		for i, l := range h.Lines {
-			near := slices.ContainsFunc(h.Lines[max(i-keep, 0):min(i+keep+1, len(h.Lines))], Line.changed)
-			if near && !open {
-				narrowed = append(narrowed, Hunk{Section: h.Section, Start: cmp.Or(l.New, next)})
-			}
-			if open = near; open {
-				last := &narrowed[len(narrowed)-1]
-				last.Lines = append(last.Lines, l)
-			}
-			next = max(next, l.New+1)
+			changed[i] = l.changed()
 		}
+		narrowed = append(narrowed, h.around(changed, keep)...)
 	}
 	return narrowed
+}
+
+// around returns the pieces of a hunk that are within keep lines of a marked one.
+func (h Hunk) around(marked []bool, keep int) []Hunk {
+	var pieces []Hunk
+	next, open := h.Start, false
+	for i, l := range h.Lines {
+		near := slices.Contains(marked[max(i-keep, 0):min(i+keep+1, len(marked))], true)
+		if near && !open {
+			pieces = append(pieces, Hunk{Section: h.Section, Start: cmp.Or(l.New, next)})
+		}
+		if open = near; open {
+			last := &pieces[len(pieces)-1]
+			last.Lines = append(last.Lines, l)
+		}
+		next = max(next, l.New+1)
+	}
+	return pieces
 }

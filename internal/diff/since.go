@@ -1,60 +1,130 @@
 package diff
 
 import (
+	"cmp"
+	"fmt"
+	"slices"
 	"strings"
-
-	"github.com/bluekeyes/go-gitdiff/gitdiff"
 
 	"gh-prgenie/internal/forge"
 )
 
-// Since returns the hunks of current that earlier did not have. Hunks are
-// compared by their changed lines alone, so a rebase or a force-push that only
-// moves them makes none new. An anchor in the result is valid in current.
+const (
+	// runLength is how many changed lines in a row must be as they were to count
+	// as reviewed. Fewer would take a closing brace for another.
+	runLength = 4
+	// sinceContext is the usual context of a diff.
+	sinceContext = 3
+)
+
+// Since returns the parts of current that earlier did not have. Only changed
+// lines are compared, so a rebase or a force-push that moves them makes none new,
+// and of a long hunk only the surroundings of an edit are kept. An anchor in the
+// result is valid in current.
 func Since(earlier, current []forge.Patch) []forge.Patch {
-	type change struct{ path, lines string }
-	seen := map[change]int{}
-	textless := map[forge.Patch]bool{}
-	for _, p := range earlier {
-		all := fragments(p)
-		textless[p] = len(all) == 0
-		for _, f := range all {
-			seen[change{p.Path, changedLines(f)}]++
-		}
+	before := map[string]File{}
+	for _, f := range Parse(earlier) {
+		before[f.Path] = f
 	}
 	var fresh []forge.Patch
-	for _, p := range current {
-		all := fragments(p)
-		if len(all) == 0 {
-			if !textless[p] {
-				fresh = append(fresh, p)
-			}
-			continue
-		}
-		var text strings.Builder
-		p.Additions, p.Deletions = 0, 0
-		for _, f := range all {
-			if key := (change{p.Path, changedLines(f)}); seen[key] > 0 {
-				seen[key]--
-				continue
-			}
-			text.WriteString(f.String())
-			p.Additions += int(f.LinesAdded)
-			p.Deletions += int(f.LinesDeleted)
-		}
-		if p.Text = text.String(); p.Text != "" {
-			fresh = append(fresh, p)
+	for _, f := range Parse(current) {
+		was := before[f.Path]
+		if hunks := newParts(was.Hunks, f.Hunks); len(hunks) > 0 {
+			fresh = append(fresh, withHunks(f.Patch, hunks))
+		} else if len(f.Hunks) == 0 && was.Patch != f.Patch {
+			fresh = append(fresh, f.Patch)
 		}
 	}
 	return fresh
 }
 
-func changedLines(f *gitdiff.TextFragment) string {
-	var b strings.Builder
-	for _, l := range f.Lines {
-		if l.Op != gitdiff.OpContext {
-			b.WriteString(l.String())
+// newParts sets aside the hunks that both have, and keeps of the rest the runs
+// of changed lines that have become more frequent.
+func newParts(earlier, current []Hunk) []Hunk {
+	unmatched, gained := map[string]int{}, map[string]int{}
+	count := func(h Hunk, n int) {
+		for _, r := range runsOf(h) {
+			gained[r.text] += n
 		}
 	}
-	return b.String()
+	for _, h := range earlier {
+		unmatched[h.change()]++
+		count(h, -1)
+	}
+	var edited, parts []Hunk
+	for _, h := range current {
+		count(h, 1)
+		if unmatched[h.change()]--; unmatched[h.change()] < 0 {
+			edited = append(edited, h)
+		}
+	}
+	for _, h := range edited {
+		isNew := make([]bool, len(h.Lines))
+		for _, r := range runsOf(h) {
+			for i := r.first; i <= r.last && gained[r.text] > 0; i++ {
+				isNew[i] = h.Lines[i].changed()
+			}
+		}
+		// The same runs in another order are a change as well.
+		if !slices.Contains(isNew, true) {
+			parts = append(parts, h)
+		}
+		parts = append(parts, h.around(isNew, sinceContext)...)
+	}
+	return parts
+}
+
+// run is some changed lines in a row, and the indexes of its ends in their hunk.
+type run struct {
+	text        string
+	first, last int
+}
+
+// runsOf includes the shorter runs at both ends, so that a line lost there shows.
+func runsOf(h Hunk) []run {
+	var changed []int
+	for i, l := range h.Lines {
+		if l.changed() {
+			changed = append(changed, i)
+		}
+	}
+	var runs []run
+	for start := 1 - runLength; start < len(changed) && len(changed) > 0; start++ {
+		first, last := changed[max(start, 0)], changed[min(start+runLength, len(changed))-1]
+		runs = append(runs, run{fmt.Sprint(min(start, 0), Hunk{Lines: h.Lines[first : last+1]}.change()), first, last})
+	}
+	return runs
+}
+
+// change returns the hunk's changed lines.
+func (h Hunk) change() string {
+	var text strings.Builder
+	for _, l := range h.Lines {
+		if l.changed() {
+			text.WriteString(l.String() + "\n")
+		}
+	}
+	return text.String()
+}
+
+// withHunks returns the patch with other hunks, whose lines keep their numbers.
+func withHunks(p forge.Patch, hunks []Hunk) forge.Patch {
+	var text strings.Builder
+	p.Additions, p.Deletions = 0, 0
+	for _, h := range hunks {
+		left, right := h.side(forge.Left), h.side(forge.Right)
+		oldStart, newStart := 0, h.Start-1 // An empty range names the line before it.
+		for _, l := range slices.Backward(h.Lines) {
+			oldStart, newStart = cmp.Or(l.Old, oldStart), cmp.Or(l.New, newStart)
+		}
+		header := fmt.Sprintf("@@ -%d,%d +%d,%d @@ %s", oldStart, len(left), newStart, len(right), h.Section)
+		text.WriteString(strings.TrimSpace(header) + "\n")
+		for _, l := range h.Lines {
+			text.WriteString(l.String() + "\n")
+		}
+		p.Additions += len(h.Lines) - len(left)
+		p.Deletions += len(h.Lines) - len(right)
+	}
+	p.Text = text.String()
+	return p
 }

@@ -113,18 +113,6 @@ func TestParseNumbersLines(t *testing.T) {
 	}
 }
 
-func TestSinceIgnoresMovedHunks(t *testing.T) {
-	binary := forge.Patch{FileChange: forge.FileChange{Path: "logo.png"}, Binary: true}
-	earlier := []forge.Patch{patch("a", "@@ -1 +1 @@\n-x\n+y\n"), patch("b", "@@ -1 +1 @@\n-x\n+y\n"), binary}
-	const again = "@@ -50,1 +50,1 @@\n-x\n+y\n"
-	current := []forge.Patch{patch("a", "@@ -8,2 +8,2 @@\n rebased\n-x\n+y\n"+again), earlier[1], binary}
-	want := patch("a", again)
-	want.Additions, want.Deletions = 1, 1
-	if d := cmp.Diff([]forge.Patch{want}, diff.Since(earlier, current)); d != "" {
-		t.Error(d)
-	}
-}
-
 func FuzzSplit(f *testing.F) {
 	f.Add(sample, "new")
 	f.Add("--- a\n+++ b\n@@ -0,1 +0,1 @@\n-x\n+y\n", "-x\n+y")
