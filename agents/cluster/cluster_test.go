@@ -139,9 +139,18 @@ func TestOneComment(t *testing.T) {
 	if _, due := s.Clusters[0].Comment(5); due {
 		t.Error("a small cluster has a comment")
 	}
-	s.Group(slices.Delete(uploads(), 1, 2))
-	if _, due := s.Clusters[0].Comment(3); due || s.Clusters[0].Lead != 3 {
-		t.Errorf("after the lead closed: %+v, due %v", s.Clusters[0], due)
+}
+
+func TestTheCommentPassesToANewLeadOnlyIfItWasNeverDrafted(t *testing.T) {
+	for _, drafted := range []bool{false, true} {
+		s := confirmed(t)
+		if s.CommentFor(3, 3) != "" || drafted && s.CommentFor(2, 3) == "" {
+			t.Fatal("the comment belongs on the lead alone")
+		}
+		s.Group(slices.Delete(uploads(), 1, 2))
+		if got := s.CommentFor(3, 3); (got == "") != drafted {
+			t.Errorf("drafted %t, then the lead closed: %q", drafted, got)
+		}
 	}
 }
 
@@ -225,7 +234,7 @@ func TestAnyHistoryKeepsClustersSound(t *testing.T) {
 				if len(c.Issues) < 2 || !slices.Contains(c.Issues, c.Lead) || slices.ContainsFunc(c.Issues, func(n int) bool { return slices.Contains(s.Apart, n) }) {
 					t.Fatalf("unsound: %+v", s)
 				}
-				if _, due := c.Comment(2); due && commented[c.ID] == 0 {
+				if due := s.CommentFor(c.Lead, 2) != ""; due && commented[c.ID] == 0 {
 					commented[c.ID] = c.Lead
 				} else if due && commented[c.ID] != c.Lead {
 					t.Fatalf("cluster %d comments on a second issue", c.ID)

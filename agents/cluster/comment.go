@@ -1,6 +1,7 @@
 package cluster
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -12,9 +13,9 @@ const maxListed = 30
 
 // Comment returns the Markdown of the cluster's one comment, which goes on its
 // lead, and whether one is due. It changes only when the members do. None is due
-// once the first lead has left, since that may carry it already.
+// once a lead that may carry it has left.
 func (c Cluster) Comment(minSize int) (body string, due bool) {
-	if !c.Confirmed || c.LeadChanged || len(c.Issues) < minSize {
+	if !c.Confirmed || cmp.Or(c.CommentOn, c.Lead) != c.Lead || len(c.Issues) < minSize {
 		return "", false
 	}
 	others := slices.Sorted(slices.Values(without(c.Issues, []int{c.Lead})))
@@ -28,4 +29,16 @@ func (c Cluster) Comment(minSize int) (body string, due bool) {
 	}
 	text.WriteString("\nThe grouping is a suggestion: a maintainer decides whether they are duplicates.")
 	return text.String(), true
+}
+
+// CommentFor returns the comment that is due on an issue, or "", and records
+// that its cluster can have it on no other.
+func (s *State) CommentFor(issue, minSize int) string {
+	for i, c := range s.Clusters {
+		if body, due := c.Comment(minSize); due && c.Lead == issue {
+			s.Clusters[i].CommentOn = issue
+			return body
+		}
+	}
+	return ""
 }

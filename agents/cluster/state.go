@@ -38,9 +38,8 @@ type Cluster struct {
 	Pending []int `json:"pending,omitempty"`
 	// Barred were split from the members, and never join them again.
 	Barred []int `json:"barred,omitempty"`
-	// LeadChanged reports that the first lead, which may carry the cluster's one
-	// comment, has left.
-	LeadChanged bool `json:"lead_changed,omitempty"`
+	// CommentOn is the issue that the cluster's one comment was drafted for, if it was.
+	CommentOn int `json:"comment_on,omitempty"`
 }
 
 // State is one repository's clusters, and what keeps them stable. The zero
@@ -134,7 +133,6 @@ func (s *State) settle() {
 	})
 	for i := range s.Clusters {
 		if c := &s.Clusters[i]; !slices.Contains(c.Issues, c.Lead) {
-			c.LeadChanged = c.Confirmed && c.Lead != 0
 			c.Lead = c.Issues[0]
 		}
 	}

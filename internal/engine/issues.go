@@ -147,11 +147,22 @@ func (r *run) demand(ctx context.Context) ([]nemoclaw.Post, error) {
 	if text := demand.Comment(settings.CommentThreshold); text != "" {
 		posts = append(posts, nemoclaw.Post{Kind: nemoclaw.KindComment, Text: text, Once: true})
 	}
-	clusters, err := r.Clusters(ctx, r.Ref.Repo)
-	for _, c := range clusters {
-		if text, due := c.Comment(settings.ClusterMinSize); due && c.Lead == r.Ref.Number {
-			posts = append(posts, nemoclaw.Post{Kind: nemoclaw.KindComment, Key: "cluster", Text: text})
-		}
+	text, err := r.clusterComment(ctx)
+	if text != "" {
+		posts = append(posts, nemoclaw.Post{Kind: nemoclaw.KindComment, Key: "cluster", Text: text})
 	}
 	return posts, err
+}
+
+// clusterComment returns the comment of the cluster that the issue leads. Unless
+// this is a dry run, that cluster can from now on have it on no other issue.
+func (r *run) clusterComment(ctx context.Context) (string, error) {
+	state, _, err := r.personal.clusters.Get(ctx, r.Ref.Repo.Key())
+	minSize := r.policy.Settings.Demand.ClusterMinSize
+	text := state.CommentFor(r.Ref.Number, minSize)
+	if text == "" || r.DryRun {
+		return text, err
+	}
+	_, err = r.editClusters(ctx, r.Ref.Repo, func(s *cluster.State) error { text = s.CommentFor(r.Ref.Number, minSize); return nil })
+	return text, err
 }
