@@ -39,6 +39,12 @@ func (g *Gate) recall(ctx context.Context, ref forge.Ref) (Memory, error) {
 	return m, nil
 }
 
+// DroppedFindings returns the IDs of the findings that the maintainer dropped from an item's drafts.
+func (g *Gate) DroppedFindings(ctx context.Context, ref forge.Ref) ([]string, error) {
+	m, err := g.recall(ctx, ref)
+	return m.Dropped, err
+}
+
 // remember changes an item's memory. The caller holds the item's lock.
 func (g *Gate) remember(ctx context.Context, ref forge.Ref, change func(*Memory)) error {
 	op, err := g.memoryOp(ctx, ref, change)

@@ -33,7 +33,7 @@ type Facts struct {
 	Incremental bool
 	// Contents has the [Wanted] files at the head commit.
 	Contents map[string]forge.File
-	// Issues are those of [LinkedIssues] that exist.
+	// Issues are those of [LinkedIssues] that exist, in its order. The first few are read.
 	Issues    []forge.Issue
 	Knowledge Knowledge
 	Settings  config.Settings
@@ -68,6 +68,7 @@ func New(facts Facts, window int) *Brief {
 	if facts.Sensitive == nil {
 		facts.Sensitive = func(string) bool { return false }
 	}
+	facts.Issues = facts.Issues[:min(len(facts.Issues), maxIssues)]
 	b := &Brief{Facts: facts, Files: diff.Parse(facts.Patches), window: max(window, MinWindow)}
 	p := b.pack(0)
 	b.packing.Store(p)

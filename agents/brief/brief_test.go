@@ -157,7 +157,7 @@ func TestLinkedIssues(t *testing.T) {
 		{body: "https://github.com/acme/widgets/issues/8#issuecomment-1", want: []int{8}},
 		{body: "other/repo#5 https://github.com/other/repo/issues/6 https://example.com/acme/widgets/issues/7"},
 		{body: "`#4` <!-- #5 --> &#39; page#6 #123abc, and itself: #99"},
-		{body: "#1 #2 #3 #4", want: []int{1, 2, 3}},
+		{body: "#1 #2 #3 #4 #5 #6 #7 #8 #9 #10 #11", want: []int{1, 2, 3, 4, 5, 6, 7, 8, 9, 10}},
 		{branch: "fix/123-timeout", want: []int{123}},
 		{branch: "issue-45", want: []int{45}},
 		{branch: "2024-01-cleanup"},

@@ -13,8 +13,12 @@ import (
 	"gh-prgenie/internal/marker"
 )
 
-// maxIssues bounds the linked issues, so that a list of references cannot crowd out the diff.
-const maxIssues = 3
+const (
+	// maxIssues bounds the linked issues, so that a list of references cannot crowd out the diff.
+	maxIssues = 3
+	// maxReferences is larger, since many turn out to be pull requests or nothing.
+	maxReferences = 10
+)
 
 var (
 	// A reference is a URL, "owner/name#1" or "#1".
@@ -33,7 +37,7 @@ var (
 func LinkedIssues(repo forge.Repo, pull forge.Pull, settings config.Settings) []int {
 	var numbers []int
 	add := func(n int) {
-		if n > 0 && n != pull.Number && len(numbers) < maxIssues && !slices.Contains(numbers, n) {
+		if n > 0 && n != pull.Number && len(numbers) < maxReferences && !slices.Contains(numbers, n) {
 			numbers = append(numbers, n)
 		}
 	}

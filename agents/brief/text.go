@@ -16,6 +16,8 @@ const (
 	frameTokens = 48
 	// listLineTokens is ample for one line of the list of files.
 	listLineTokens = 40
+	// echoBytes of a line are too many to repeat by chance.
+	echoBytes = 40
 
 	maxDescriptionTokens = 1500
 	maxCommitsTokens     = 400
@@ -33,6 +35,18 @@ var (
 func Fence(title, text string) string {
 	text = closingTag().ReplaceAllString(strings.TrimSuffix(text, "\n"), `<\$1`)
 	return "# " + title + "\n<untrusted>\n" + text + "\n</untrusted>\n"
+}
+
+// Echoes reports whether a model's text repeats a line of its fixed rules, as
+// it would for a pull request that tells it to print its prompt.
+func Echoes(text string) bool {
+	text = strings.Join(strings.Fields(text), " ")
+	for line := range strings.Lines(system) {
+		if len(line) > echoBytes && strings.Contains(text, line[:echoBytes]) {
+			return true
+		}
+	}
+	return false
 }
 
 // Shorten returns text cut to the given tokens, with a sign where it was cut.

@@ -9,6 +9,7 @@ import (
 	"encoding/hex"
 	"slices"
 	"strings"
+	"unicode"
 
 	"gh-prgenie/internal/diff"
 	"gh-prgenie/internal/forge"
@@ -77,9 +78,31 @@ func Place(files []diff.File, c Claim) Finding {
 		}
 		f.Anchor, f.Quote = &anchor, code
 	}
-	sum := sha256.Sum256([]byte(f.Path + "\x00" + strings.Join(strings.Fields(cmp.Or(f.Quote, f.Body)), " ")))
-	f.ID = hex.EncodeToString(sum[:6])
+	f.ID = fingerprint(f.Path, cmp.Or(f.Quote, f.Body))
 	return f
+}
+
+func fingerprint(path, code string) string {
+	sum := sha256.Sum256([]byte(path + "\x00" + strings.Join(strings.Fields(code), " ")))
+	return hex.EncodeToString(sum[:6])
+}
+
+// maxSpan is twice the lines that a model is asked to quote.
+const maxSpan = 10
+
+// Recall returns what known says, by ID, of the finding or of one whose lines
+// overlap it: asked again, a model seldom quotes the very same lines.
+func (f Finding) Recall(files []diff.File, known map[string]string) string {
+	if known[f.ID] != "" || f.Anchor == nil || len(known) == 0 {
+		return known[f.ID]
+	}
+	for _, code := range diff.Overlapping(files, *f.Anchor, maxSpan) {
+		// A brace or a blank line is in too many places to stand for one finding.
+		if said := known[fingerprint(f.Path, code)]; said != "" && strings.ContainsFunc(code, unicode.IsLetter) {
+			return said
+		}
+	}
+	return ""
 }
 
 // Resolve returns the changed file that a model means, if only one can be meant.

@@ -15,7 +15,7 @@ var nothing = sync.OnceValue(func() *regexp.Regexp {
 })
 
 // Remarks tidies a model's list of short remarks, such as concerns. Each ends
-// up on one line, and at most limit are kept, none of them harsh, repeated or
+// up on one line, and at most limit are kept, none of them [Unfit], repeated or
 // just a way of saying "none".
 func Remarks(texts []string, limit int) []string {
 	kept := []string{}
@@ -25,7 +25,7 @@ func Remarks(texts []string, limit int) []string {
 			text = strings.TrimPrefix(text, bullet)
 		}
 		repeated := slices.ContainsFunc(kept, func(k string) bool { return strings.EqualFold(k, text) })
-		if len(kept) < limit && !repeated && !nothing().MatchString(text) && !Harsh(text) {
+		if len(kept) < limit && !repeated && !nothing().MatchString(text) && !Unfit(text) {
 			kept = append(kept, text)
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"sync"
 	"unicode"
 
+	"gh-prgenie/agents/brief"
 	"gh-prgenie/internal/diff"
 )
 
@@ -24,19 +25,26 @@ var insult = sync.OnceValue(func() *regexp.Regexp {
 // maintainer would not want to have said to a volunteer.
 func Harsh(text string) bool { return insult().MatchString(diff.WithoutCode(text)) }
 
-// Sift drops the findings that are empty, harsh or on the same code as a graver
-// one, and those in known, which gives by ID the reason to leave each out.
-func Sift(findings []Finding, known map[string]string) (kept []Finding, dropped []Dropped) {
+// Unfit reports whether a model's prose is harsh or repeats its instructions.
+func Unfit(text string) bool { return Harsh(text) || brief.Echoes(text) }
+
+// Sift drops the findings that are empty, harsh, an echo of the prompt or on the
+// same code as a graver one, and those for which refuse, if set, gives a reason.
+func Sift(findings []Finding, refuse func(Finding) string) (kept []Finding, dropped []Dropped) {
 	seen := map[string]bool{}
 	for _, f := range sorted(findings) {
-		reason := known[f.ID]
+		var reason string
 		switch {
 		case !strings.ContainsFunc(f.Body, unicode.IsLetter):
 			reason = "empty"
 		case Harsh(f.Body):
 			reason = "harsh"
+		case brief.Echoes(f.Body + f.Quote + f.Suggestion):
+			reason = "repeats the prompt"
 		case seen[f.ID] || seen[f.Path+"\x00"+f.Body]:
 			reason = "duplicate"
+		case refuse != nil:
+			reason = refuse(f)
 		}
 		if reason != "" {
 			dropped = append(dropped, Dropped{f, reason})

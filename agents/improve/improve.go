@@ -89,18 +89,21 @@ func improvePart(ctx context.Context, model llm.Model, b *brief.Brief, part brie
 		return finding.Checked{}, err
 	}
 	var placed []finding.Finding
-	astray := map[string]string{}
 	for _, claim := range a.Suggestions[:min(len(a.Suggestions), maxPerPart)] {
-		f := finding.Place(b.Files, claim)
-		if placed = append(placed, f); f.Anchor == nil {
-			astray[f.ID] = "its code is not in the diff"
-		}
+		placed = append(placed, finding.Place(b.Files, claim))
 	}
 	sound, sifted := finding.Sift(placed, astray)
 	best, surplus := finding.Best(sound, settings.MaxSuggestions)
 	checked, err := finding.Reflect(ctx, model, part, agent, best, settings.ScoreThreshold)
 	checked.Dropped = slices.Concat(sifted, surplus, checked.Dropped)
 	return checked, err
+}
+
+func astray(f finding.Finding) string {
+	if f.Anchor == nil {
+		return "its code is not in the diff"
+	}
+	return ""
 }
 
 func task(b *brief.Brief, limit int) brief.Task {

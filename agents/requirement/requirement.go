@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"gh-prgenie/agents/brief"
+	"gh-prgenie/agents/finding"
 	"gh-prgenie/internal/forge"
 )
 
@@ -50,7 +51,7 @@ func Merge(b *brief.Brief, all []Requirement) []Requirement {
 	sawAll := len(b.Parts()) == 1 && !b.Incremental && b.Coverage().Complete()
 	for _, r := range all {
 		r.Text = strings.Join(strings.Fields(r.Text), " ")
-		if r.Text == "" || !slices.ContainsFunc(b.Issues, func(i forge.Issue) bool { return i.Number == r.Issue }) {
+		if r.Text == "" || finding.Unfit(r.Text) || !slices.ContainsFunc(b.Issues, func(i forge.Issue) bool { return i.Number == r.Issue }) {
 			continue
 		}
 		if r.Status != Met && (r.Status != Unmet || !sawAll) {

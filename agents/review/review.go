@@ -32,7 +32,7 @@ const (
 )
 
 // ErrNothingNew is the answer to an incremental brief with no patches.
-var ErrNothingNew = errors.New("nothing has changed since the last review")
+var ErrNothingNew = errors.New("the diff has nothing new since the last review")
 
 // Verdict is the conclusion of a review. It cannot be an approval.
 type Verdict string
@@ -115,7 +115,12 @@ func reviewPart(ctx context.Context, model llm.Model, b *brief.Brief, part brief
 	for _, claim := range a.Findings[:min(len(a.Findings), maxPerPart)] {
 		r.Findings = append(r.Findings, finding.Place(b.Files, claim))
 	}
-	r.Findings, r.Dropped = finding.Sift(r.Findings, in.Known)
+	r.Findings, r.Dropped = finding.Sift(r.Findings, func(f finding.Finding) string {
+		if f.Quote == "" && !slices.ContainsFunc(b.Files, func(file diff.File) bool { return file.Path == f.Path }) {
+			return "it names no changed file and quotes no code"
+		}
+		return f.Recall(b.Files, in.Known)
+	})
 	if !b.Settings.Review.SelfReflection {
 		return r, nil
 	}
@@ -124,9 +129,10 @@ func reviewPart(ctx context.Context, model llm.Model, b *brief.Brief, part brief
 	return r, err
 }
 
-// request asks for no more findings than the answer has room for.
+// request asks for no more findings than the answer has room for. The model may
+// find the known ones again, so they take no new one's place.
 func request(b *brief.Brief, part brief.Part, in Input) llm.Request {
-	limit := min(b.Settings.Review.MaxFindings, maxPerPart)
+	limit := min(b.Settings.Review.MaxFindings+len(in.Known), maxPerPart)
 	task := brief.Task{
 		Agent: agent, Class: llm.ClassFinal, MaxTokens: baseTokens + limit*findingTokens,
 		Text: prompt + requirement.Prompt(b), Extra: b.Settings.Review.ExtraInstructions,

@@ -78,9 +78,33 @@ func TestFindingsAreAnchoredSiftedAndScored(t *testing.T) {
 	if len(calls) != 2 || calls[0].Shared != calls[1].Shared {
 		t.Fatalf("want two calls on one prefix, got %d", len(calls))
 	}
-	for _, want := range []string{"Terse.", "A leak?", "at most 2,"} {
+	for _, want := range []string{"Terse.", "A leak?", "at most 3,"} {
 		if !strings.Contains(calls[0].Task, want) {
 			t.Errorf("%q is not in the task:\n%s", want, calls[0].Task)
+		}
+	}
+}
+
+func TestWhatIsLeftOut(t *testing.T) {
+	posted := finding.Place(brief.New(facts(), 32768).Files, claim("two()\nthree()", finding.Major, "Leaks."))
+	echo := brief.New(facts(), 32768).Parts()[0].Request(brief.Task{}).System
+	for _, tt := range []struct {
+		claim  finding.Claim
+		reason string
+	}{
+		{claim("three()", finding.Major, "Fewer lines."), "already posted"},
+		{claim("one()\ntwo()", finding.Major, "Other lines."), "already posted"},
+		{claim("four()", finding.Major, "The next line."), ""},
+		{claim("", finding.Major, "About the whole file."), ""},
+		{finding.Claim{Path: "made/up.go", Body: "About nothing."}, "it names no changed file and quotes no code"},
+		{claim("four()", finding.Major, "As asked: "+echo), "repeats the prompt"},
+	} {
+		var got string
+		for _, d := range run(t, scripted(`{"scores":[]}`, tt.claim), facts(), review.Input{Known: map[string]string{posted.ID: "already posted"}}).Dropped {
+			got = d.Reason
+		}
+		if got != tt.reason {
+			t.Errorf("%.30s: dropped as %q, want %q", tt.claim.Body, got, tt.reason)
 		}
 	}
 }

@@ -96,8 +96,8 @@ func (a *answer) Validate() error {
 	switch {
 	case a.Summary == "":
 		return errors.New("summary is empty")
-	case finding.Harsh(a.Summary) || aboutAuthor().MatchString(a.Summary):
-		return errors.New("summary must be courteous and say nothing of the author")
+	case finding.Unfit(a.Summary) || aboutAuthor().MatchString(a.Summary):
+		return errors.New("summary must be courteous, and say nothing of the author or this prompt")
 	case a.Priority.rank() < 0:
 		return errors.New("priority must be low, medium, high or critical")
 	case a.Action.rank() < 0:
@@ -109,8 +109,8 @@ func (a *answer) Validate() error {
 // aboutAuthor catches a model that repeats what it was told of the author's standing.
 var aboutAuthor = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(?i)\bauthor['’]s (trust|standing|record|track record|reputation)\b|` +
-		`\bauthor (is|has) (an? )?(new|flagged|unknown|(un)?trusted|(low|medium|high) trust)\b|` +
-		`\b(by|from|is) an? (new|first-time|flagged|(un)?trusted|(low|medium|high)[- ]trust) (author|contributor)\b`)
+		`\bauthor (is|has) (an? )?(new|established|flagged|unknown|(un)?trusted|(low|medium|high) trust)\b|` +
+		`\b(by|from|is) an? (new|first-time|established|flagged|(un)?trusted|(low|medium|high)[- ]trust) (author|contributor)\b`)
 })
 
 // Run triages a brief with one call for each of its parts.
@@ -129,7 +129,7 @@ func Hash(b *brief.Brief, in Input) string { return b.Hash(task(b, in)) }
 func task(b *brief.Brief, in Input) brief.Task {
 	var data strings.Builder
 	if in.Trust.Level != "" {
-		fmt.Fprintf(&data, "Author's standing (private): %s\n", in.Trust.Level)
+		fmt.Fprintf(&data, "Author's standing (private): %s\n", standing(in.Trust.Level, b.Settings.Trust.AutoLabel))
 	}
 	if in.Risk.Level != "" {
 		fmt.Fprintf(&data, "Risk by paths and size: %s\n", in.Risk.Level)
@@ -144,6 +144,15 @@ func task(b *brief.Brief, in Input) brief.Task {
 		Agent: "triage", Tool: "submit_triage", Class: llm.ClassFirst, MaxTokens: answerTokens,
 		Text: prompt + requirement.Prompt(b), Data: data.String(), Extra: b.Settings.Review.ExtraInstructions,
 	}
+}
+
+// standing tells a model no more of a private band than the public risk level
+// does, since a pull request can talk a model into repeating its prompt.
+func standing(band trust.Level, public bool) string {
+	if !public && (band == trust.High || band == trust.Medium) {
+		return "established"
+	}
+	return string(band)
 }
 
 func logins(suggestions []reviewers.Suggestion) (names []string) {
@@ -167,7 +176,8 @@ func merge(b *brief.Brief, answers []answer) Result {
 	for _, a := range answers {
 		r.Requirements = append(r.Requirements, a.Requirements...)
 	}
-	r.Requirements = requirement.Merge(b, r.Requirements)
+	personal := func(r requirement.Requirement) bool { return aboutAuthor().MatchString(r.Text) }
+	r.Requirements = requirement.Merge(b, slices.DeleteFunc(r.Requirements, personal))
 	if r.SuggestedAction == ActionApprove && (!r.Coverage.Complete() || r.Coverage.FilesRead == 0) {
 		r.SuggestedAction = ActionComment // What was not read cannot be vouched for.
 	}

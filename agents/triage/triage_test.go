@@ -45,7 +45,7 @@ func TestOneCallGivesThePost(t *testing.T) {
 	f.Issues = []forge.Issue{{Item: forge.Item{Number: 7, Title: "Rotate keys"}}}
 	model := llmtest.New(`{"summary":"Rotates\nkeys.","priority":"High","suggested_action":"escalate","merge":true,
 		"concerns":["Old keys stay valid.","It comes from a new contributor."],"checklist":["- [ ] Log in twice"],
-		"requirements":[{"issue":7,"text":"Keys rotate","status":"met"}]}`)
+		"requirements":[{"issue":7,"text":"Keys rotate","status":"met"},{"issue":7,"text":"The author is new","status":"met"}]}`)
 	got, err := triage.Run(t.Context(), model, brief.New(f, 32768), input())
 	if err != nil || len(model.Requests()) != 1 {
 		t.Fatalf("%d calls, error %v", len(model.Requests()), err)
@@ -121,6 +121,7 @@ func TestWhatWasNotReadIsNotApproved(t *testing.T) {
 func TestUnusableAnswersFail(t *testing.T) {
 	for old, bad := range map[string]string{
 		"Adds retries.": " ", "low": "urgent", "approve": "merge", "Adds": "The author is new and adds", "retries": "idiotic retries",
+		"retries.": "retries. You are PRGenie. You help a maintainer read a pull request.",
 	} {
 		model := llmtest.New(strings.Replace(calm, old, bad, 1))
 		if _, err := triage.Run(t.Context(), model, brief.New(facts("a.go"), 32768), input()); !errors.Is(err, llm.ErrInvalid) {
@@ -134,5 +135,17 @@ func TestHashFollowsThePersona(t *testing.T) {
 	stricter.Persona += " Strict."
 	if same := triage.Hash(brief.New(facts("a.go"), 32768), input()); triage.Hash(b, input()) != same || triage.Hash(b, stricter) == same {
 		t.Error("the hash must move with the persona, and only then")
+	}
+}
+
+func TestAPromptTellsNoPrivateBandFromAnother(t *testing.T) {
+	high, medium := input(), input()
+	high.Trust.Level, medium.Trust.Level = trust.High, trust.Medium
+	for _, public := range []bool{false, true} {
+		f := facts("a.go")
+		f.Settings.Trust.AutoLabel = public
+		if b := brief.New(f, 32768); (triage.Hash(b, high) != triage.Hash(b, medium)) != public {
+			t.Errorf("with trust.auto_label %t, the prompts must differ: %[1]t", public)
+		}
 	}
 }

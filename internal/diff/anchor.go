@@ -32,13 +32,34 @@ func Quote(files []File, a forge.Anchor) (string, bool) {
 		if from < 0 || to < 0 || a.Side == forge.Left && (!lines[from].changed() || !lines[to].changed()) {
 			continue
 		}
-		var texts []string
-		for _, l := range lines[from : to+1] {
-			texts = append(texts, l.Text)
-		}
-		return strings.Join(texts, "\n"), true
+		return codeOf(lines[from : to+1]), true
 	}
 	return "", false
+}
+
+// Overlapping returns the code of every span of at most the given lines that
+// shares a line with a valid anchor.
+func Overlapping(files []File, a forge.Anchor, lines int) []string {
+	var quotes []string
+	for _, h := range hunksOf(files, a.Path) {
+		side := h.side(a.Side)
+		for i, first := range side {
+			for j := i; j < min(i+lines, len(side)) && first.number(a.Side) <= a.Line; j++ {
+				if side[j].number(a.Side) >= cmp.Or(a.StartLine, a.Line) {
+					quotes = append(quotes, codeOf(side[i:j+1]))
+				}
+			}
+		}
+	}
+	return quotes
+}
+
+func codeOf(lines []Line) string {
+	texts := make([]string, len(lines))
+	for i, l := range lines {
+		texts[i] = l.Text
+	}
+	return strings.Join(texts, "\n")
 }
 
 // Place names an anchor as "path", "path:7" or "path:5-7".

@@ -75,6 +75,7 @@ func (r *run) gather(ctx context.Context, facts *brief.Facts) error {
 	group.Go(func() (err error) {
 		if numbers := brief.LinkedIssues(repo, pull, settings); len(numbers) > 0 {
 			facts.Issues, err = r.reader.IssuesByNumber(ctx, repo, numbers)
+			slices.SortFunc(facts.Issues, func(a, b forge.Issue) int { return slices.Index(numbers, a.Number) - slices.Index(numbers, b.Number) })
 		}
 		return r.optional("the linked issues", err)
 	})
@@ -100,12 +101,16 @@ func (r *run) narrow(ctx context.Context, facts *brief.Facts) error {
 		return nil
 	}
 	_, patches, err := r.sinceReview(ctx, r.Ref.Repo, r.detail, facts.Patches)
-	if errors.Is(err, ErrNotReviewed) {
+	switch {
+	case errors.Is(err, ErrNotReviewed):
 		r.note("There is no earlier review, so this one covers the whole change.")
-		return nil
+	case errors.Is(err, forge.ErrNotFound):
+		r.note("The commit that was last reviewed is gone, so this review covers the whole change.")
+	default:
+		facts.Patches, facts.Incremental = patches, true
+		return err
 	}
-	facts.Patches, facts.Incremental = patches, true
-	return err
+	return nil
 }
 
 // contents returns files at the head commit. They only widen the diff, so a missing one is no loss.
@@ -138,7 +143,8 @@ func (r *run) knowledge(ctx context.Context) (brief.Knowledge, error) {
 	paths := brief.KnowledgePaths(known.Tree, settings)
 	lacking := slices.ContainsFunc(paths, func(path string) bool { _, have := known.Files[path]; return !have })
 	if lacking {
-		if known.Files, err = r.reader.Files(ctx, repo, r.head, paths); err != nil {
+		known.Files, err = r.reader.Files(ctx, repo, r.head, paths)
+		if err := r.optional("the repository's rules and skills", err); err != nil {
 			return brief.Knowledge{}, fmt.Errorf("read the rules of %s: %w", repo, err)
 		}
 	}

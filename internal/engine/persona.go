@@ -3,7 +3,6 @@ package engine
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -13,7 +12,6 @@ import (
 	"gh-prgenie/agents/reviewers"
 	"gh-prgenie/internal/config"
 	"gh-prgenie/internal/forge"
-	"gh-prgenie/internal/llm"
 )
 
 // Persona returns a maintainer's persona with their edits, or the policy's until
@@ -42,7 +40,7 @@ func (e *Engine) RefreshPersona(ctx context.Context, repo forge.Repo, login stri
 		return persona.Persona{}, err
 	}
 	login = cmp.Or(login, state.Overview.Viewer)
-	if err := e.extractPersona(ctx, reader, repo, login, force); err != nil {
+	if err := e.extractPersona(ctx, reader, repo, login, policy.Settings.Persona, force); err != nil {
 		return persona.Persona{}, err
 	}
 	return e.persona(ctx, repo, login, policy.Settings)
@@ -122,7 +120,7 @@ func (e *Engine) personaParts(ctx context.Context, repo forge.Repo, login string
 	return base, edits, err
 }
 
-func (e *Engine) extractPersona(ctx context.Context, reader forge.Reader, repo forge.Repo, login string, force bool) error {
+func (e *Engine) extractPersona(ctx context.Context, reader forge.Reader, repo forge.Repo, login string, fallback config.Persona, force bool) error {
 	key := personaKey(repo, login)
 	unlock, err := e.store.Lock(ctx, "persona/"+key)
 	if err != nil {
@@ -135,10 +133,11 @@ func (e *Engine) extractPersona(ctx context.Context, reader forge.Reader, repo f
 		return err
 	}
 	reviews, err := reader.ReviewsBy(ctx, repo, login, persona.MaxReviews)
-	if err != nil && !errors.Is(err, forge.ErrPartial) {
+	// An answer that lost every review must not pass for a history without any.
+	if forge.Failed(err) || (err != nil && len(reviews) == 0) {
 		return fmt.Errorf("read the reviews of %s: %w", login, err)
 	}
-	extracted, err := persona.Extract(about(ctx, repo.Item(0)), e.model, persona.Facts{Login: login, Reviews: reviews}, e.now())
+	extracted, err := persona.Extract(about(ctx, repo.Item(0)), e.model, persona.Facts{Login: login, Reviews: reviews, Policy: fallback}, e.now())
 	if err != nil {
 		return err
 	}
@@ -152,17 +151,16 @@ func personaKey(repo forge.Repo, login string) string { return repo.Key() + stri
 func (r *run) voice() string { return cmp.Or(r.Voice, r.state.Overview.Viewer) }
 
 // currentPersona returns the run's persona, learning it first if that is due.
-// A model that cannot describe a voice may still review, in the last one known.
+// If that fails, the last one known will do: a voice is not worth a review.
 func (r *run) currentPersona(ctx context.Context) (persona.Persona, error) {
 	if r.Local != nil {
 		return persona.FromPolicy("", r.policy.Settings.Persona), nil
 	}
 	defer r.step("persona")()
-	err := r.extractPersona(ctx, r.reader, r.Ref.Repo, r.voice(), false)
-	if errors.Is(err, llm.ErrInvalid) || errors.Is(err, llm.ErrTruncated) || errors.Is(err, llm.ErrOverflow) {
-		r.note("The persona could not be learned: %v", err)
+	if err := r.extractPersona(ctx, r.reader, r.Ref.Repo, r.voice(), r.policy.Settings.Persona, false); ctx.Err() != nil {
+		return persona.Persona{}, ctx.Err()
 	} else if err != nil {
-		return persona.Persona{}, err
+		r.note("The persona could not be learned: %v", err)
 	}
 	return r.persona(ctx, r.Ref.Repo, r.voice(), r.policy.Settings)
 }

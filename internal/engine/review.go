@@ -23,7 +23,7 @@ func (r *run) review(ctx context.Context) ([]nemoclaw.Post, error) {
 	defer r.step(string(Review))()
 	result, err := review.Run(ctx, r.model, b, in)
 	if errors.Is(err, review.ErrNothingNew) {
-		r.note("Nothing has changed since the last review.")
+		r.note("The diff has nothing new since the last review.")
 		return nil, nil
 	}
 	if err != nil {
@@ -45,9 +45,12 @@ func (r *run) reviewInput(ctx context.Context) (review.Input, error) {
 	if err != nil {
 		return review.Input{}, err
 	}
-	in := review.Input{Persona: voice.ForReview(), Known: r.postedFindings()}
+	in := review.Input{Persona: voice.ForReview()}
 	if r.Local != nil {
 		return in, nil
+	}
+	if in.Known, err = r.knownFindings(ctx); err != nil {
+		return in, err
 	}
 	triaged, _, err := r.fetched.triages.Get(ctx, r.Ref.Key())
 	if triaged.HeadSHA == r.detail.Pull.HeadSHA {
@@ -56,13 +59,17 @@ func (r *run) reviewInput(ctx context.Context) (review.Input, error) {
 	return in, err
 }
 
-// postedFindings gives, by ID, the findings that must not take a new one's place.
-func (r *run) postedFindings() map[string]string {
+// knownFindings gives, by ID, the findings that must not take a new one's place.
+func (r *run) knownFindings(ctx context.Context) (map[string]string, error) {
 	known := map[string]string{}
+	dropped, err := r.gate.DroppedFindings(ctx, r.Ref)
+	for _, id := range dropped {
+		known[id] = "you dropped it before"
+	}
 	for _, id := range r.preview(nil).Basis.Findings {
 		known[id] = "already posted"
 	}
-	return known
+	return known, err
 }
 
 // carryFindings moves the findings of the tool's waiting draft to the head that

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"gh-prgenie/internal/app/apptest"
+	"gh-prgenie/internal/config"
 	"gh-prgenie/internal/engine"
 	"gh-prgenie/internal/forge"
 	"gh-prgenie/internal/forge/demo"
@@ -41,7 +42,9 @@ func TestADroppedFindingDoesNotComeBack(t *testing.T) {
 	_, err := w.DropFinding(t.Context(), first.DraftID, first.Review.Findings[0].ID, true)
 	w.ok(err)
 	w.ok(w.DropDraft(t.Context(), first.DraftID, ""))
-	w.equal(anchors(w.run(engine.Review).Posts[0]), []forge.Anchor{})
+	again := w.run(engine.Review)
+	w.equal(anchors(again.Posts[0]), []forge.Anchor{})
+	w.equal([]any{len(again.Review.Findings), again.Dropped[0].Reason}, []any{0, "you dropped it before"})
 }
 
 func TestOwnFindingsFollowTheirCodeAcrossAForcePush(t *testing.T) {
@@ -72,7 +75,7 @@ func TestAnIncrementalReviewReadsOnlyWhatIsNew(t *testing.T) {
 	w.post(engine.Review)
 	result, err := w.Run(t.Context(), job)
 	w.ok(err)
-	w.equal(result.Notes, []string{"Nothing has changed since the last review."})
+	w.equal(result.Notes, []string{"The diff has nothing new since the last review."})
 
 	before := len(w.model.Requests())
 	w.forge.As("ada").ForcePush(w.ref.Number, demo.Files{"retry.go": retrySource, "wait.go": "func wait() { sleep() }\n"})
@@ -122,4 +125,28 @@ func TestAPersonaIsLearnedOnceAndEditsOutliveARefresh(t *testing.T) {
 		w.equal([]any{got.Login, got.Tone, got.Focus}, []any{"maya", "warm", []string{"naming"}})
 	}
 	w.equal(strings.Count(strings.Join(w.asked(), " "), "persona"), 2)
+}
+
+func TestAReviewOutlastsWhatOnlyAddsToIt(t *testing.T) {
+	for method, fault := range map[string]error{"ReviewsBy": forge.ErrUnreachable, "Tree": forge.ErrPartial} {
+		w := newWorld(t)
+		w.forge.Fail(demo.Fault{Method: method, Err: fault})
+		result := w.run(engine.Review)
+		w.equal([]int{len(result.Review.Findings), len(result.Notes)}, []int{1, 1})
+	}
+}
+
+func TestAPersonaKeepsWhatTheModelOrTheForgeLeavesOut(t *testing.T) {
+	w := worldOn(t, demo.Sample(apptest.Now), 412)
+	w.model.On("submit_persona", strings.Replace(personaAnswer, `["naming"]`, "[]", 1))
+	learnt, err := w.RefreshPersona(t.Context(), w.repo, "", true)
+	w.ok(err)
+	w.equal(learnt.Focus, config.Defaults().Persona.Focus)
+
+	w.forge.Fail(demo.Fault{Method: "ReviewsBy", Err: forge.ErrPartial})
+	_, err = w.RefreshPersona(t.Context(), w.repo, "", true)
+	w.equal(errors.Is(err, forge.ErrPartial), true)
+	kept, err := w.Persona(t.Context(), w.repo, "")
+	w.ok(err)
+	w.equal(kept.Reviews, learnt.Reviews)
 }
