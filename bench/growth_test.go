@@ -27,6 +27,7 @@ type survey struct {
 	b       *testing.B
 	files   int
 	pulls   []int
+	issue   int
 	timings []timing
 }
 
@@ -36,7 +37,7 @@ func BenchmarkGrowth(b *testing.B) {
 	small, big := newSurvey(b, usual, 10).all(), newSurvey(b, large, 100).all()
 	table := harness.NewTable(b, "ms", "usual", "ten times", "ratio (≤ 10)")
 	for i, t := range small {
-		ratio := big[i].ms / t.ms
+		ratio := max(big[i].ms, 1) / max(t.ms, 1) // Under a millisecond there is only noise.
 		table.Row(t.what, harness.Number(t.ms), harness.Number(big[i].ms), harness.Verdict(ratio <= 10, harness.Number(ratio)))
 	}
 }
@@ -46,6 +47,7 @@ func newSurvey(b *testing.B, scale, files int) *survey {
 	s.scriptAnswers()
 	s.liftLimits()
 	s.openPulls()
+	s.issue = s.mutate(mutation{Op: "open_issue", Title: "The helpers are missing"})
 	return s
 }
 
@@ -68,15 +70,21 @@ func (s *survey) all() []timing {
 	return s.timings
 }
 
+// commands times each command that reads a repository or the store, in an order in which each has work to do.
 func (s *survey) commands() {
 	for _, line := range []string{
-		"--version", "doctor", "sync REPO", "queue REPO", "queue REPO --offline --json", "queue REPO --offline --filter risk:high",
-		"repo-pulse REPO", "persona REPO", "policy show REPO",
+		"--version", "doctor REPO", "sync REPO", "queue REPO", "queue REPO --offline --json", "queue REPO --offline --filter risk:high",
+		"issues REPO", "clusters list REPO", "repo-pulse REPO", "persona REPO", "policy show REPO",
+		"why REPO N", "diff REPO N", "conversation REPO N", "snooze REPO N", "wake REPO N", "read REPO N", "vouch REPO outsider",
 		"triage-pr REPO N --yes", "review REPO N --yes", "describe REPO N --yes", "improve REPO N --yes",
-		"ask REPO N Why? --yes", "update-changelog REPO N --yes", "drafts list", "log",
+		"ask REPO N Why? --send --yes", "update-changelog REPO N --yes", "demand REPO ISSUE --dry-run",
+		"findings add REPO N --lines src/added_0.c:3 --body Why?", "drafts list", "drafts show REPO N --tool review",
+		"drafts send REPO N --tool review --yes", "log", "calls",
 	} {
-		s.time(strings.NewReplacer(" REPO", "", " N", "").Replace(line), func(pull int) time.Duration {
-			return s.command(strings.Fields(strings.NewReplacer("REPO", s.Repo, "N", strconv.Itoa(pull)).Replace(line))...)()
+		name, _, _ := strings.Cut(strings.NewReplacer(" REPO", "", " N", "", " ISSUE", "").Replace(line), " --lines")
+		s.time(name, func(pull int) time.Duration {
+			filled := strings.NewReplacer("REPO", s.Repo, "N", strconv.Itoa(pull), "ISSUE", strconv.Itoa(s.issue)).Replace(line)
+			return s.command(strings.Fields(filled)...)()
 		})
 	}
 }

@@ -10,12 +10,11 @@ import (
 	"fmt"
 	"io"
 	"net/http"
-	"net/url"
 	"strconv"
-	"strings"
 	"time"
 
 	"gh-prgenie/bench/harness"
+	"gh-prgenie/internal/forge"
 )
 
 // relaySecret is both the token and the webhook's secret.
@@ -55,7 +54,9 @@ func (s *survey) routes() {
 
 // decisions times what can be done to a draft, ending with the two that use it up.
 func (r relay) decisions() {
-	r.time("GET /api/draft", func(pull int) time.Duration { return r.call(r.draftRoute(pull, "triage"), nil, nil) })
+	for _, route := range []string{"/api/draft", "/api/page/draft"} {
+		r.time("GET "+route, func(pull int) time.Duration { return r.call(route+"?id="+r.draft(pull, "triage").ID, nil, nil) })
+	}
 	r.time("POST /api/drafts/edit", func(pull int) time.Duration {
 		return r.post("/api/drafts/edit", fmt.Sprintf(`{"id": %q, "index": 0, "text": "Thanks."}`, r.draft(pull, "triage").ID))
 	})
@@ -99,18 +100,15 @@ func (r relay) post(route, body string) time.Duration {
 	return r.call(route, nil, json.RawMessage(body))
 }
 
-func (r relay) draftRoute(pull int, tool string) string {
-	return "/api/draft?id=" + url.QueryEscape(r.draft(pull, tool).ID)
-}
-
 func (r relay) draft(pull int, tool string) draftKey {
 	var drafts []struct {
 		draftKey
+		Ref  forge.Ref
 		Tool string
 	}
 	harness.Call(r.b, r.url+"/api/drafts", r.header(), nil, &drafts)
 	for _, d := range drafts {
-		if d.Tool == tool && strings.Contains(d.ID, strconv.Itoa(pull)) {
+		if d.Tool == tool && d.Ref.Number == pull {
 			return d.draftKey
 		}
 	}

@@ -52,13 +52,18 @@ func (w world) openPull(title string, files, lines int) int {
 	for i := range files {
 		pull.Files[fmt.Sprintf("src/added_%d.c", i)] = newFile{lines}
 	}
-	var opened struct{ Number int }
-	w.Control("mutate", pull, &opened)
-	return opened.Number
+	return w.mutate(pull)
+}
+
+// mutate returns the number of the item that the mutation concerns.
+func (w world) mutate(m mutation) int {
+	var item struct{ Number int }
+	w.Control("mutate", m, &item)
+	return item.Number
 }
 
 func (w world) comment(number int) {
-	w.Control("mutate", mutation{Op: "comment", Number: number, Body: "Any news?"}, nil)
+	w.mutate(mutation{Op: "comment", Number: number, Body: "Any news?"})
 }
 
 // newTargets starts a table of figures and their targets.
