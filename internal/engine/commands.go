@@ -103,6 +103,11 @@ func (v *visit) obey(ctx context.Context, key string, e errand, o order) error {
 		}
 	}
 	act := Act{Result: Result{Tool: Tool(o.Name), Ref: v.Ref}}
+	// Under a broken policy nothing can be posted, not even a reason.
+	if broken := v.item.policy.Err; broken != nil {
+		v.acts = append(v.acts, Act{Result: act.Result, By: by, Err: fmt.Errorf("the policy cannot be read: %w", broken)})
+		return nil
+	}
 	answer, runnable, err := v.vet(ctx, o)
 	if err != nil {
 		return err
@@ -132,9 +137,7 @@ func (v *visit) obey(ctx context.Context, key string, e errand, o order) error {
 
 // vet reports whether a command names a run, and what to tell its author besides the result.
 func (v *visit) vet(ctx context.Context, o order) (answer string, runnable bool, err error) {
-	switch broken := v.item.policy.Err != nil; {
-	case broken: // Nothing can be posted, and the refused reaction has put why in the log.
-		return "", false, nil
+	switch {
 	case o.Name == command.Help:
 		return strings.TrimSpace(o.Problem + " " + command.Usage), false, nil
 	case o.Problem != "":
