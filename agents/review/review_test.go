@@ -146,7 +146,7 @@ func TestSecurityLabelAndTextAgree(t *testing.T) {
 		f := facts()
 		f.Settings.Review.SecurityLabel = true
 		r := run(t, llmtest.New(answer{Findings: []finding.Claim{}, Effort: 3, Security: []string{tt.said}}), f, review.Input{})
-		want := badges + tt.body + "\n\nRead the one changed file."
+		want := badges + tt.body + "\n\nPRGenie read the one changed file."
 		if d := cmp.Diff(want, review.Body(r, f.Settings)) + cmp.Diff(tt.labels, review.Labels(r, f.Settings)); d != "" {
 			t.Errorf("%s: %s", tt.said, d)
 		}

@@ -72,7 +72,7 @@ Rotates keys.
 
 - 'sample-reviewer': code owner
 
-Read 1 of 2 changed files in full. Left out: 'go.sum' (lock file).`, "'", "`")
+PRGenie read 1 of 2 changed files in full. Left out: 'go.sum' (lock file).`, "'", "`")
 	if d := cmp.Diff(want, triage.Comment(got, input(), f.Settings)); d != "" {
 		t.Error(d)
 	}

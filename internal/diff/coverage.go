@@ -56,9 +56,9 @@ const namedPerReason = 5
 func (c Coverage) Markdown() string {
 	switch {
 	case c.Files == 1 && c.FilesRead == 1:
-		return "Read the one changed file."
+		return "PRGenie read the one changed file."
 	case c.FilesRead == c.Files:
-		return fmt.Sprintf("Read all %d changed files.", c.Files)
+		return fmt.Sprintf("PRGenie read all %d changed files.", c.Files)
 	}
 	var reasons []Reason
 	paths := map[Reason][]string{}
@@ -79,5 +79,5 @@ func (c Coverage) Markdown() string {
 	if c.Unlisted > 0 {
 		groups = append(groups, fmt.Sprintf("%d that the forge does not list", c.Unlisted))
 	}
-	return fmt.Sprintf("Read %d of %d changed files in full. Left out: %s.", c.FilesRead, c.Files, strings.Join(groups, "; "))
+	return fmt.Sprintf("PRGenie read %d of %d changed files in full. Left out: %s.", c.FilesRead, c.Files, strings.Join(groups, "; "))
 }

@@ -137,9 +137,9 @@ func TestPackSendsEachChangedLineOnceOrSaysSo(t *testing.T) {
 func TestCoverageMarkdown(t *testing.T) {
 	many := append(slices.Repeat([]diff.Skip{{"x", diff.OverBudget}}, 7), diff.Skip{Path: "a`b\n", Reason: diff.Binary})
 	for want, c := range map[string]diff.Coverage{
-		"Read the one changed file.": {Files: 1, FilesRead: 1},
-		"Read all 3 changed files.":  {Files: 3, FilesRead: 3},
-		"Read 2 of 14 changed files in full. Left out: `x`, `x`, `x`, `x`, `x` and 2 more (over budget); `` a`b  `` (binary); " +
+		"PRGenie read the one changed file.": {Files: 1, FilesRead: 1},
+		"PRGenie read all 3 changed files.":  {Files: 3, FilesRead: 3},
+		"PRGenie read 2 of 14 changed files in full. Left out: `x`, `x`, `x`, `x`, `x` and 2 more (over budget); `` a`b  `` (binary); " +
 			"4 that the forge does not list.": {Files: 14, FilesRead: 2, Skipped: many, Unlisted: 4},
 	} {
 		if got := c.Markdown(); got != want {
