@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"gh-prgenie/agents/brief"
+	"gh-prgenie/agents/finding"
 	"gh-prgenie/agents/improve"
 	"gh-prgenie/nemoclaw"
 )
@@ -25,6 +26,12 @@ func (r *run) improve(ctx context.Context) ([]nemoclaw.Post, error) {
 	r.result.Dropped = append(r.result.Dropped, result.Dropped...)
 	if !committable {
 		return []nemoclaw.Post{{Kind: nemoclaw.KindComment, Text: r.withFooter(improve.Table(result), "improve")}}, nil
+	}
+	posted := r.preview(nil).Basis.Findings
+	isNew := func(f finding.Finding) bool { return !slices.Contains(posted, f.ID) }
+	if len(result.Suggestions) > 0 && !slices.ContainsFunc(result.Suggestions, isNew) {
+		r.note("Each suggestion is on lines that already have an inline comment from PRGenie.")
+		return nil, nil
 	}
 	post := nemoclaw.Post{Kind: nemoclaw.KindReview, Text: r.withFooter(improve.Opening(result), "improve"), Findings: gateFindings(result.Suggestions)}
 	return []nemoclaw.Post{post}, r.carryFindings(ctx)

@@ -87,6 +87,13 @@ func TestARerunMakesNoCallAndNoWrite(t *testing.T) {
 	}
 }
 
+func TestSuggestionsThatAreAllPostedMakeNoEmptyReview(t *testing.T) {
+	w := toolWorld(t, "improve: {committable: true}", nil, demo.NewPull{})
+	w.model.On("submit_review", strings.Replace(suggestionsAnswer, `"suggestions"`, `"verdict":"COMMENT","effort":1,"findings"`, 1))
+	w.post(engine.Review)
+	w.equal(len(w.run(engine.Improve).Posts), 0)
+}
+
 func TestAllToolsShareOnePrefix(t *testing.T) {
 	w := toolWorld(t, "output: {relevant_configurations: true}", nil, demo.NewPull{Body: "Mine."})
 	for _, tool := range []engine.Tool{engine.Describe, engine.Review, engine.Improve, engine.Changelog} {
