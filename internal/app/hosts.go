@@ -115,6 +115,8 @@ func (h *hosts) dialGitHub(host string) (Forge, error) {
 	if token == "" && (host == h.appHost() || slices.Contains(auth.KnownHosts(), host)) {
 		token = github.Token(host)
 		h.held = append(h.held, token)
+	} else if token == "" && host != "github.com" {
+		return nil, fmt.Errorf("%w: there is no token for %s: for GitHub run `gh auth login --hostname %[2]s`, for Gitea or Forgejo set GITEA_URL and GITEA_TOKEN", forge.ErrSignIn, host)
 	}
 	return github.New(host, token, opts)
 }
