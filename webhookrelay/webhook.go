@@ -145,7 +145,7 @@ func (r *Relay) accept(ctx context.Context, hook forge.Hook) (status string, err
 func visitFor(hook forge.Hook, repo forge.Repo) (engine.Visit, bool) {
 	visit := engine.Visit{Ref: repo.Item(hook.Number), Opened: hook.Kind == forge.HookOpened, Pushed: hook.Kind == forge.HookPushed}
 	if hook.Kind != forge.HookComment {
-		return visit, hook.IsPull && (visit.Opened || visit.Pushed)
+		return visit, hook.IsPull && (visit.Opened || visit.Pushed || hook.Kind == forge.HookReviewed)
 	}
 	_, isCommand := command.Parse(hook.Comment.Body)
 	visit.Comments = []int64{hook.Comment.ID}

@@ -31,7 +31,9 @@ const (
 	HookOpened HookKind = "opened"
 	HookPushed HookKind = "pushed"
 	// HookComment is a new comment. An edited one is [HookChanged].
-	HookComment   HookKind = "comment"
+	HookComment HookKind = "comment"
+	// HookReviewed is a review whose inline comments get no delivery of their own.
+	HookReviewed  HookKind = "reviewed"
 	HookChanged   HookKind = "changed"
 	HookInstalled HookKind = "installed"
 )

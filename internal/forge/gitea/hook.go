@@ -80,6 +80,8 @@ func readHook(payload []byte) (forge.Hook, error) {
 		hook.Kind = forge.HookOpened
 	case p.Action == "synchronized":
 		hook.Kind = forge.HookPushed
+	case p.Action == "reviewed":
+		hook.Kind = forge.HookReviewed
 	case p.Action == "created" && p.Comment != nil:
 		hook.Kind, hook.Comment = forge.HookComment, commentOf(p.Comment)
 	}

@@ -25,7 +25,7 @@ func TestParseHook(t *testing.T) {
 		{"pull_request", `"action":"synchronized","pull_request":{"number":7}}`, pull(forge.HookPushed)},
 		{"pull_request", `"action":"edited","pull_request":{"number":7},"changes":{"title":{"from":"WIP: x"}}}`, pull(forge.HookOpened)},
 		{"pull_request", `"action":"edited","pull_request":{"number":7,"draft":true},"changes":{"title":{"from":"WIP: x"}}}`, pull(forge.HookChanged)},
-		{"pull_request_approved", `"action":"reviewed","pull_request":{"number":7}}`, pull(forge.HookChanged)},
+		{"pull_request_approved", `"action":"reviewed","pull_request":{"number":7}}`, pull(forge.HookReviewed)},
 		{"issue_comment", `"action":"edited","is_pull":true,"issue":{"number":7},"comment":{"id":9}}`, pull(forge.HookChanged)},
 		{"issue_comment", `"action":"created","is_pull":true,"issue":{"number":7},"comment":{"id":9,"body":"/review","user":{"id":-2,"login":"ci"}}}`, command},
 	} {
