@@ -62,9 +62,11 @@ func (c *Client) detailOfIssue(ctx context.Context, ref forge.Ref) (forge.Detail
 		return forge.Detail{}, err
 	}
 	d, err := c.issueDetail(ctx, ref.Repo, issue)
-	if err == nil {
-		_, d.LabelEvents, err = c.timeline(ctx, ref)
+	if err != nil {
+		return forge.Detail{}, err
 	}
+	past, err := c.timeline(ctx, ref)
+	d.LabelEvents = past.labels
 	return d, err
 }
 
@@ -90,16 +92,18 @@ func (c *Client) whole(ctx context.Context, repo forge.Repo, pr *sdk.PullRequest
 func (c *Client) conversation(ctx context.Context, repo forge.Repo, pr *sdk.PullRequest) (pullDetail, error) {
 	d := pullDetail{Detail: forge.Detail{Pull: pullOf(pr), IsPull: true}}
 	ref := repo.Item(d.Pull.Number)
-	var events []forge.Event
+	var past timeline
 	err := together(ctx,
-		func(ctx context.Context) (err error) { events, d.LabelEvents, err = c.timeline(ctx, ref); return err },
 		func(ctx context.Context) (err error) {
 			if pr.Comments > 0 {
 				d.Comments, err = c.comments(ctx, ref)
 			}
 			return err
 		},
-		func(ctx context.Context) error {
+		func(ctx context.Context) (err error) {
+			if past, err = c.timeline(ctx, ref); err != nil || !past.reviews && len(pr.RequestedReviewers) == 0 {
+				return err
+			}
 			all, err := c.listReviews(ctx, ref)
 			if err == nil {
 				d.Pull.Requested = requested(all, repo.Owner)
@@ -108,7 +112,8 @@ func (c *Client) conversation(ctx context.Context, repo forge.Repo, pr *sdk.Pull
 			return err
 		},
 	)
-	events = append(events, convertAll(d.Comments, commented)...)
+	d.LabelEvents = past.labels
+	events := slices.Concat(past.pushes, convertAll(d.Comments, commented))
 	for _, r := range d.reviews {
 		d.Reviews, events = append(d.Reviews, r.Review), append(events, r.events()...)
 	}
@@ -127,9 +132,17 @@ func commented(c forge.Comment) forge.Event {
 	return forge.Event{Kind: forge.Commented, Actor: c.Author, At: c.At, Marked: marker.Has(c.Body)}
 }
 
-// timeline returns an item's pushes and label events. It is read unpaged, since
-// Gitea thins out each page after cutting it, and so hides where the list ends.
-func (c *Client) timeline(ctx context.Context, ref forge.Ref) (pushes []forge.Event, labels []forge.LabelEvent, err error) {
+// timeline is what an item's history tells that no other list does.
+type timeline struct {
+	pushes []forge.Event
+	labels []forge.LabelEvent
+	// reviews reports that a review was given or asked for.
+	reviews bool
+}
+
+// timeline reads it unpaged, since Gitea thins out each page after cutting it,
+// and so hides where the list ends.
+func (c *Client) timeline(ctx context.Context, ref forge.Ref) (past timeline, err error) {
 	// The SDK's type for an entry cannot decode a label.
 	var entries []struct {
 		Type, Body string
@@ -141,7 +154,7 @@ func (c *Client) timeline(ctx context.Context, ref forge.Ref) (pushes []forge.Ev
 	for _, e := range entries {
 		switch {
 		case e.Type == "label" && e.Label != nil:
-			labels = append(labels, forge.LabelEvent{Label: e.Label.Name, Added: e.Body == "1", Actor: actorOf(e.User), At: e.Created.UTC()})
+			past.labels = append(past.labels, forge.LabelEvent{Label: e.Label.Name, Added: e.Body == "1", Actor: actorOf(e.User), At: e.Created.UTC()})
 		case e.Type == "pull_push":
 			push := forge.Event{Kind: forge.Pushed, Actor: actorOf(e.User), At: e.Created.UTC()}
 			var facts struct {
@@ -150,8 +163,10 @@ func (c *Client) timeline(ctx context.Context, ref forge.Ref) (pushes []forge.Ev
 			if json.Unmarshal([]byte(e.Body), &facts) == nil && facts.Forced {
 				push.Kind = forge.ForcePushed
 			}
-			pushes = append(pushes, push)
+			past.pushes = append(past.pushes, push)
+		case e.Type == "review", e.Type == "review_request":
+			past.reviews = true
 		}
 	}
-	return pushes, labels, err
+	return past, err
 }
