@@ -30,10 +30,17 @@ type live struct {
 	*giteatest.Server
 	client   *Client
 	requests atomic.Int64
+	waiting  atomic.Int64
+	// overlapped reports that more requests were under way at once than one item needs.
+	overlapped atomic.Bool
 }
 
 func (l *live) RoundTrip(req *http.Request) (*http.Response, error) {
 	l.requests.Add(1)
+	defer l.waiting.Add(-1)
+	if l.waiting.Add(1) == maxInFlight {
+		l.overlapped.Store(true)
+	}
 	return http.DefaultTransport.RoundTrip(req)
 }
 
@@ -80,6 +87,7 @@ func TestOnARealServer(t *testing.T) {
 	t.Run("Conflicts", l.tellsConflicts)
 	t.Run("Permissions", l.tellsWhoCanWrite)
 	t.Run("Hooks", l.readsHooks)
+	t.Run("Sync", func(t *testing.T) { l.syncsOnlyWhatChanged(t, pageSize+5) })
 }
 
 func (l *live) keepsTheContract(t *testing.T) {
@@ -247,43 +255,11 @@ func (l *live) readsHooks(t *testing.T) {
 	r.Comment(owner, number, "/review")
 	r.Review(owner, number, sdk.ReviewStateApproved, "Yes.")
 	r.OpenIssue(owner, "Issue", "")
-	for _, want := range []string{"opened 1 true ", "pushed 1 true ", "comment 1 true /review", "changed 1 true ", "opened 2 false "} {
+	for _, want := range []string{"opened 1 true ", "pushed 1 true ", "comment 1 true /review", "reviewed 1 true ", "opened 2 false "} {
 		giteatest.Eventually(t, "a delivery says "+want, func() bool {
 			mu.Lock()
 			defer mu.Unlock()
 			return slices.Contains(seen, "[maintainer/hooks] "+want)
 		})
 	}
-}
-
-// Run it with: scripts/test-gitea -run none -bench Sync -benchtime 1x
-func BenchmarkSync(b *testing.B) {
-	l := start(b)
-	r := l.newRepo(b, "large")
-	for i := range 300 {
-		r.OpenPull("writer", "Change", "", change(fmt.Sprint(i)))
-	}
-	// The mirror asks again for the newest second until that is safely past.
-	clock := time.Now()
-	sync := func(m *mirror.Mirror) {
-		clock = clock.Add(time.Minute)
-		_, err := m.Sync(b.Context(), l.client, r.Repo, mirror.Options{})
-		must(b, err)
-	}
-	var m *mirror.Mirror
-	measure := func(name string, work func()) {
-		b.Run(name, func(b *testing.B) {
-			l.requests.Store(0)
-			for b.Loop() {
-				work()
-			}
-			b.ReportMetric(float64(l.requests.Load())/float64(b.N), "requests/op")
-		})
-	}
-	measure("cold", func() {
-		m = mirror.New(cache.Memory(), func() time.Time { return clock })
-		sync(m)
-	})
-	sync(m)
-	measure("unchanged", func() { sync(m) })
 }

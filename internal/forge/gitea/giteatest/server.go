@@ -78,7 +78,7 @@ func Start(t testing.TB) *Server {
 	if s.binary == "" {
 		t.Fatalf("%s names no gitea program: run scripts/test-gitea", binaryVariable)
 	}
-	port := freePort(t)
+	port := FreePort(t)
 	s.Host = fmt.Sprintf("127.0.0.1:%d", port)
 	s.URL = "http://" + s.Host
 	conf := filepath.Join(s.dir, "custom", "conf")
@@ -115,13 +115,17 @@ func (s *Server) Token(t testing.TB, login string) string {
 			Username: login, Email: email(login), Password: s.Password, MustChangePassword: new(false),
 		})
 		check(t, err)
-		token, _, err := s.client(t, sdk.SetBasicAuth(login, s.Password)).CreateAccessToken(sdk.CreateAccessTokenOption{
-			Name: "test", Scopes: []sdk.AccessTokenScope{sdk.AccessTokenScopeAll},
-		})
-		check(t, err)
-		s.tokens[login] = token.Token
+		s.tokens[login] = s.NewToken(t, login, sdk.AccessTokenScopeAll)
 	}
 	return s.tokens[login]
+}
+
+// NewToken makes another token for an account that exists.
+func (s *Server) NewToken(t testing.TB, login string, scopes ...sdk.AccessTokenScope) string {
+	t.Helper()
+	token, _, err := s.client(t, sdk.SetBasicAuth(login, s.Password)).CreateAccessToken(sdk.CreateAccessTokenOption{Name: rand.Text(), Scopes: scopes})
+	check(t, err)
+	return token.Token
 }
 
 // API returns Gitea's own client, signed in to an account that is made on first use.
@@ -176,7 +180,8 @@ func (s *Server) get(path string) string {
 	return string(body)
 }
 
-func freePort(t testing.TB) int {
+// FreePort returns a loopback port that nothing listens on.
+func FreePort(t testing.TB) int {
 	t.Helper()
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	check(t, err)
