@@ -126,6 +126,9 @@ func (e *Engine) issueRows(ctx context.Context, repo forge.Repo) ([]queue.IssueR
 	return rows(ctx, e, repo, &e.boards.issues, e.fetched.issues)
 }
 
+// clusterKey names a cluster's comment among an issue's posts.
+const clusterKey = "cluster"
+
 // demand proposes an issue's label, its one comment once the threshold is
 // reached and, if it leads a cluster, the cluster's.
 func (r *run) demand(ctx context.Context) ([]nemoclaw.Post, error) {
@@ -149,7 +152,9 @@ func (r *run) demand(ctx context.Context) ([]nemoclaw.Post, error) {
 	}
 	text, err := r.clusterComment(ctx)
 	if text != "" {
-		posts = append(posts, nemoclaw.Post{Kind: nemoclaw.KindComment, Key: "cluster", Text: text})
+		// The comment follows the members while it stands, and stays deleted if a person deletes it.
+		stands := slices.ContainsFunc(r.preview(nil).Basis.Earlier, func(e nemoclaw.Earlier) bool { return e.Key == clusterKey && e.Own })
+		posts = append(posts, nemoclaw.Post{Kind: nemoclaw.KindComment, Key: clusterKey, Text: text, Once: !stands})
 	}
 	return posts, err
 }

@@ -3,6 +3,7 @@ package engine
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -10,8 +11,11 @@ import (
 
 	"gh-prgenie/agents/persona"
 	"gh-prgenie/agents/reviewers"
+	"gh-prgenie/cache"
 	"gh-prgenie/internal/config"
+	"gh-prgenie/internal/figure"
 	"gh-prgenie/internal/forge"
+	"gh-prgenie/internal/llm"
 )
 
 // Persona returns a maintainer's persona with their edits, or the policy's until
@@ -25,7 +29,8 @@ func (e *Engine) Persona(ctx context.Context, repo forge.Repo, login string) (pe
 }
 
 // RefreshPersona learns a persona from the maintainer's reviews, in one model
-// call. Unless forced, it does so only if the last one is missing or a week old.
+// call. Unless forced, it does so only if the last one is missing or a week old,
+// and the model has given no unusable one in the past day.
 func (e *Engine) RefreshPersona(ctx context.Context, repo forge.Repo, login string, force bool) (persona.Persona, error) {
 	reader, err := e.readers(repo)
 	if err != nil {
@@ -132,17 +137,27 @@ func (e *Engine) extractPersona(ctx context.Context, reader forge.Reader, repo f
 	if err != nil || (found && !force && !known.Stale(e.now())) {
 		return err
 	}
+	if _, failed, err := e.personaFailures().Get(ctx, key); err != nil || (failed && !force) {
+		return err
+	}
 	reviews, err := reader.ReviewsBy(ctx, repo, login, persona.MaxReviews)
 	// An answer that lost every review must not pass for a history without any.
 	if forge.Failed(err) || (err != nil && len(reviews) == 0) {
 		return fmt.Errorf("read the reviews of %s: %w", login, err)
 	}
 	extracted, err := persona.Extract(about(ctx, repo.Item(0)), e.model, persona.Facts{Login: login, Reviews: reviews, Policy: fallback}, e.now())
-	if err != nil {
+	if errors.Is(err, llm.ErrInvalid) || errors.Is(err, llm.ErrTruncated) {
+		return errors.Join(err, e.personaFailures().Put(ctx, key, true))
+	} else if err != nil {
 		return err
 	}
 	defer e.changed(repo.Item(0), TopicPersona)
 	return e.fetched.personas.Put(ctx, key, extracted)
+}
+
+// personaFailures keeps a model that cannot describe a voice from being paid to fail in every round.
+func (e *Engine) personaFailures() *cache.Table[bool] {
+	return cache.NewTable[bool](e.store, cache.Fetched, "persona-failures").WithTTL(figure.Day)
 }
 
 func personaKey(repo forge.Repo, login string) string { return repo.Key() + strings.ToLower(login) }

@@ -150,3 +150,15 @@ func TestAPersonaKeepsWhatTheModelOrTheForgeLeavesOut(t *testing.T) {
 	w.ok(err)
 	w.equal(kept.Reviews, learnt.Reviews)
 }
+
+func TestAnUnusablePersonaIsAskedForAgainOnlyOnRequest(t *testing.T) {
+	w := worldOn(t, demo.Sample(apptest.Now), 412)
+	w.model.On("submit_persona", "no", "no", personaAnswer)
+	for range 2 {
+		w.run(engine.Review)
+	}
+	w.equal(strings.Count(strings.Join(w.asked(), " "), "persona"), 2)
+	got, err := w.RefreshPersona(t.Context(), w.repo, "", true)
+	w.ok(err)
+	w.equal(got.Tone, "dry")
+}
