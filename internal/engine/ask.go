@@ -46,7 +46,7 @@ func (r *run) ask(ctx context.Context) ([]nemoclaw.Post, error) {
 		return nil, err
 	}
 	r.result.Answer, r.result.Coverage = result.Answer, result.Coverage
-	post.Text = r.withFooter(ask.Comment(q, result, at >= 0), "ask")
+	post.Text = r.withFooter(ask.Comment(q, result, at >= 0 && r.reader.Capabilities().Replies), "ask")
 	return []nemoclaw.Post{post}, nil
 }
 

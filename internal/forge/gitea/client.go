@@ -13,9 +13,9 @@ import (
 	"net/http"
 	"net/url"
 	"strings"
+	"time"
 
 	sdk "code.gitea.io/sdk/gitea"
-	"time"
 
 	"gh-prgenie/internal/forge"
 	"gh-prgenie/internal/forge/allow"

@@ -147,7 +147,7 @@ func (d desk) readsThePolicy(t *testing.T) {
 	repo := d.NewRepo(t, owner, "policies", nil)
 	for _, dir := range []string{".github", ".forgejo", ".gitea"} {
 		repo.Commit(owner, giteatest.Files{dir + "/prgenie.yml": "persona: {tone: as in " + dir + "}\n"})
-		holds(t, string(d.run(t, "policy", "show", repo.URL(), "--json")), "as in "+dir+`"`)
+		holds(t, string(d.run(t, "policy", "show", repo.Page(), "--json")), "as in "+dir+`"`)
 	}
 }
 

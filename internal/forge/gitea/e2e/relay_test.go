@@ -34,7 +34,7 @@ func (p project) startRelay(t *testing.T, address string) relay {
 	log, err := os.Create(filepath.Join(config, "relay.log"))
 	must(t, err)
 	cmd := p.command(t, []string{"GH_CONFIG_DIR=" + config, "GITHUB_WEBHOOK_SECRET=" + hookSecret, "PRGENIE_RELAY_TOKEN=" + relayToken},
-		"relay", "--listen", address, "-R", p.Repo.URL())
+		"relay", "--listen", address, "-R", p.Page())
 	cmd.Stderr = log
 	must(t, cmd.Start())
 	r := relay{address: address, log: log.Name(), kill: func() {
@@ -93,7 +93,8 @@ func (w *world) relays(t *testing.T) {
 	obeyed := p.Comment(writer, number, "/prgenie review")
 	giteatest.Eventually(t, "the review is posted", func() bool { return len(p.reviews(t, number)) > 0 })
 	p.Review(writer, number, sdk.ReviewStateComment, "", sdk.CreatePullReviewComment{Path: retryPath, NewLineNum: 8, Body: "/prgenie ask How long does this wait?"})
-	awaitPost("It waits one second")
+	// The answer cannot go in the thread, so it says what it answers.
+	awaitPost("On `upload/retry.go:8`:\n\n> How long does this wait?\n\nIt waits one second")
 	r.awaitIdle(t)
 
 	r.kill()

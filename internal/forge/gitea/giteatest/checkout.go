@@ -21,7 +21,7 @@ type Checkout struct {
 func (r *Repo) Clone(login string) *Checkout {
 	r.t.Helper()
 	c := &Checkout{Dir: r.t.TempDir(), repo: r, login: login}
-	c.git("", "clone", r.URL()+".git", ".")
+	c.git("", "clone", r.Page()+".git", ".")
 	return c
 }
 

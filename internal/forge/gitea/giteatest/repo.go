@@ -43,8 +43,8 @@ func (s *Server) NewRepo(t testing.TB, owner, name string, files Files) *Repo {
 	return r
 }
 
-// URL returns the address of the repository's page.
-func (r *Repo) URL() string { return r.server.URL + "/" + r.String() }
+// Page returns the address of the repository's page.
+func (r *Repo) Page() string { return r.server.URL + "/" + r.String() }
 
 // AddWriter gives an account write permission.
 func (r *Repo) AddWriter(login string) {
