@@ -256,7 +256,7 @@ func (c *console) see(texts ...string) *console {
 }
 
 // miss waits until the screen lacks a text.
-func (c *console) miss(text string) *console {
+func (c *console) miss(text string) {
 	c.t.Helper()
-	return c.until(fmt.Sprintf("no %q", text), func(screen string) bool { return !strings.Contains(screen, text) })
+	c.until(fmt.Sprintf("no %q", text), func(screen string) bool { return !strings.Contains(screen, text) })
 }

@@ -65,7 +65,10 @@ func TestReview(t *testing.T) {
 	w := newWorld(t)
 	c := w.open(t).see(triaged).press("i").see("inline comments: 3").press("enter")
 
-	w.edits(func(text string) string { return "Use secrets here." + text[strings.Index(text, "\n\n```suggestion"):] })
+	w.edits(func(text string) string {
+		_, block, _ := strings.Cut(text, "\n\n")
+		return "Use secrets here.\n\n" + block
+	})
 	c.press("je").see("critical, edited", "Use secrets here.")
 	c.press("jx").see("✗ dropped", "inline comments: 2")
 	c.press("b").see("review that comments")
@@ -147,6 +150,6 @@ func TestAnEditThatCannotBeSavedIsKept(t *testing.T) {
 
 func TestDiscard(t *testing.T) {
 	w := newWorld(t)
-	w.open(t).see(triaged).press("X").see("Discard the triage draft of #412?").press("y").see("No draft waits").press("5").see("dropped")
+	w.open(t).see(triaged).press("]]X").see("#412 has no review draft.").press("[[X").see("Discard the triage draft of #412?").press("y").see("No draft waits").press("5").see("dropped")
 	w.wantWrites(t)
 }

@@ -36,8 +36,8 @@ func main() {
 		p = palette{"#1f2328", "#ffffff"}
 	}
 
-	fmt.Printf(`<svg xmlns="http://www.w3.org/2000/svg" width="%.0f" height="%d" viewBox="0 0 %[1].0f %[2]d" xml:space="preserve">`+"\n",
-		float64(*cols)*cellWidth+2*border, *rows*cellHeight+2*border)
+	fmt.Printf(`<svg xmlns="http://www.w3.org/2000/svg" width="%d" height="%d" viewBox="0 0 %[1]d %[2]d" xml:space="preserve">`+"\n",
+		int(float64(*cols)*cellWidth)+2*border, *rows*cellHeight+2*border)
 	fmt.Printf(`<style>text{font:14px ui-monospace,Menlo,Consolas,"DejaVu Sans Mono",monospace;white-space:pre}.b{font-weight:700}.u{text-decoration:underline}`+
 		`g{animation:%gs step-end infinite}g+g{visibility:hidden}@media(prefers-reduced-motion:no-preference){g{animation-name:show}}`+
 		`@keyframes show{0%%{visibility:visible}%.3f%%,to{visibility:hidden}}</style>`+"\n",

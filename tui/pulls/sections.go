@@ -20,7 +20,9 @@ type section struct {
 	// empty is what to say when no row is in it.
 	empty string
 	holds func(*queue.Row) bool
-	rows  []*queue.Row
+	// onWhom adds the column of whom each row waits on.
+	onWhom bool
+	rows   []*queue.Row
 }
 
 func newSections(own []config.Section) ([]section, error) {
@@ -29,7 +31,7 @@ func newSections(own []config.Section) ([]section, error) {
 		{title: "Needs me", empty: "Nothing needs you.", holds: turn(queue.NeedsMe)},
 		{title: "Author replied", empty: "No author has answered you since you last wrote.", holds: turn(queue.AuthorReplied)},
 		{title: "Ready", empty: "Nothing is approved, green and free of conflicts.", holds: turn(queue.Ready)},
-		{title: "Waiting", empty: "Nothing waits on anyone else.", holds: turn(queue.Waiting)},
+		{title: "Waiting", empty: "Nothing waits on anyone else.", holds: turn(queue.Waiting), onWhom: true},
 		{title: "Snoozed", empty: "Nothing is snoozed.", holds: turn(queue.Snoozed)},
 		{title: "All", holds: func(*queue.Row) bool { return true }},
 	}
@@ -98,7 +100,7 @@ func (p *Pane) columns() []list.Column[*queue.Row] {
 		column{Title: "size", Width: 11, From: 116, Cell: func(r *queue.Row) string { return badge.Size(th, r.Additions, r.Deletions) }},
 		column{Title: "wait", Width: 4, Cell: func(r *queue.Row) string { return layout.Age(now.Sub(r.WaitingSince)) }},
 	)
-	if rows := p.sections[p.section].rows; len(rows) > 0 && (rows[0].Turn == queue.Waiting || rows[len(rows)-1].Turn == queue.Waiting) {
+	if p.sections[p.section].onWhom {
 		columns = append(columns, column{Title: "on", Width: 11, From: 76, Cell: func(r *queue.Row) string { return th.Dim.Render(term.Line(r.WaitingOn)) }})
 	}
 	return columns

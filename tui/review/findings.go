@@ -139,14 +139,14 @@ func explain(f nemoclaw.Finding) string {
 }
 
 func opening(post nemoclaw.Post, sifted []finding.Dropped) string {
-	text := cmp.Or(post.Text, "*The review has no opening words.*")
+	lines := []string{cmp.Or(post.Text, "*The review has no opening words.*")}
 	if len(sifted) > 0 {
-		text += "\n\n---\n\n**Left out by the checks, and not posted**\n"
+		lines = append(lines, "\n---\n\n**Left out by the checks, and not posted**\n")
 	}
 	for _, d := range sifted {
-		text += fmt.Sprintf("\n- %s %s *(%s)*", diff.Code(d.Path), term.Line(d.Body), term.Line(d.Reason))
+		lines = append(lines, fmt.Sprintf("- %s %s *(%s)*", diff.Code(d.Path), term.Line(d.Body), term.Line(d.Reason)))
 	}
-	return text
+	return strings.Join(lines, "\n")
 }
 
 // Do performs an action on the review or on the selected finding. It leaves
