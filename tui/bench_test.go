@@ -53,6 +53,7 @@ func measure(b *testing.B, c *console, keys ...string) {
 		times = append(times, time.Since(start))
 	}
 	slices.Sort(times)
+	b.ReportMetric(float64(times[len(times)/2].Microseconds())/1000, "p50-ms")
 	b.ReportMetric(float64(times[len(times)*99/100].Microseconds())/1000, "p99-ms")
 }
 

@@ -92,7 +92,8 @@ func (m *model) pane() pane.Pane { return m.views[m.active].Pane }
 
 func (m *model) scopes() []keys.Scope { return append(m.pane().Scopes(), keys.Moving, keys.Global) }
 
-func (m *model) tooSmall() bool { return m.width < minWidth || m.height < minHeight }
+// tooSmall is false until the size is known, so that keys typed ahead count.
+func (m *model) tooSmall() bool { return m.height > 0 && (m.width < minWidth || m.height < minHeight) }
 
 // keys takes apart the letters that arrive as one message when typed quickly.
 // An escape just before a key arrives as that key with alt.
@@ -177,6 +178,9 @@ func (m *model) mouse(msg tea.MouseMsg) {
 }
 
 func (m *model) draw() string {
+	if m.height == 0 {
+		return ""
+	}
 	if m.tooSmall() {
 		message := fmt.Sprintf("Too small: PRGenie needs %d×%d.", minWidth, minHeight)
 		return strings.Join(layout.Centre(message, m.width, m.height), "\n")

@@ -198,6 +198,20 @@ func TestTinyTerminalRecovers(t *testing.T) {
 	w.wantWrites(t)
 }
 
+func TestKeysTypedAheadCount(t *testing.T) {
+	w := newWorld(t)
+	m, err := newModel(t.Context(), w.app, w.options())
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer m.host.Close()
+	m.Update(tea.KeyMsg{Type: tea.KeyRunes, Runes: []rune("4")})
+	m.Update(tea.WindowSizeMsg{Width: 80, Height: 24})
+	if !strings.Contains(m.View(), "learn again") {
+		t.Errorf("the Persona view is not shown:\n%s", m.View())
+	}
+}
+
 func stripped(s string) string { return sgr.ReplaceAllString(s, "") }
 
 var (

@@ -84,9 +84,12 @@ func Run(ctx context.Context, e Engine, opts Options) error {
 	return nil
 }
 
+// framesPerSecond is the rate of Bubble Tea's renderer, which ticks even when
+// idle. At 60 a frame can wait 17 ms, and at 120 the ticks take 1% of a core.
+const framesPerSecond = 90
+
 func newProgram(ctx context.Context, m tea.Model, opts Options) *tea.Program {
-	// A frame waits for the renderer's next tick, which at the default rate is 17 ms away.
-	options := []tea.ProgramOption{tea.WithContext(ctx), tea.WithAltScreen(), tea.WithMouseCellMotion(), tea.WithFPS(120)}
+	options := []tea.ProgramOption{tea.WithContext(ctx), tea.WithAltScreen(), tea.WithMouseCellMotion(), tea.WithFPS(framesPerSecond)}
 	if opts.Input != nil {
 		options = append(options, tea.WithInput(opts.Input))
 	}

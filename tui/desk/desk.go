@@ -95,7 +95,7 @@ func (d *Desk) edit(draft nemoclaw.Draft) {
 		// A check repeats the comment's text, and follows it.
 		if post.Editable() && post.Kind != nemoclaw.KindCheck {
 			options = append(options, dialog.Option{Label: term.Line(post.Summary() + ": " + post.Key), Choose: func() {
-				d.desktop.Edit(".md", post.Text, func(ctx context.Context, text string) error {
+				d.desktop.Edit(".md", post.Text+"\n", func(ctx context.Context, text string) error {
 					return d.saveText(ctx, draft, i, text)
 				})
 			}})

@@ -137,7 +137,7 @@ func (v *preview) output(width int) []string {
 		lines = append(lines, v.Desk.Posts(last.Posts, width)...)
 	case tool == engine.Triage:
 		body, _ := v.Host.Render(marker.AuthorText(v.work.Data.body), width)
-		return slices.Concat(lines, []string{th.Dim.Render("Not triaged yet. The author writes:")}, body)
+		return slices.Concat(lines, []string{th.Dim.Render("Not triaged yet. The author writes:"), ""}, body)
 	case lines != nil:
 	case tool == engine.Review:
 		return layout.Wrap("No review yet. Press "+again+" to draft one, or open the Diff tab and press "+v.Host.Keys.Key(keys.Write)+" on a line to write your own finding.", width)
