@@ -7,12 +7,17 @@ import (
 	"time"
 
 	"gh-prgenie/cache"
+	"gh-prgenie/internal/forge/gitea/giteatest"
 	"gh-prgenie/internal/mirror"
 )
 
 func (l *live) syncsOnlyWhatChanged(t *testing.T, open int) {
 	r := l.newRepo(t, "large")
 	r.Clone("writer").OpenPulls(open)
+
+	// Gitea's times are whole seconds, and the comment below must come in a later one.
+	opened := time.Now()
+	giteatest.Eventually(t, "the next second", func() bool { return time.Now().Unix() > opened.Unix() })
 
 	clock := time.Now()
 	m := mirror.New(cache.Memory(), func() time.Time { return clock })
