@@ -1,11 +1,14 @@
 package webhookrelay_test
 
 import (
+	"context"
 	"fmt"
 	"net/http"
+	"sync/atomic"
 	"testing"
 	"time"
 
+	"gh-prgenie/internal/engine"
 	"gh-prgenie/internal/forge"
 	"gh-prgenie/internal/forge/demo"
 )
@@ -148,5 +151,97 @@ func TestALostAnswerIsNotPostedAgain(t *testing.T) {
 		w.forge.Fail(demo.Fault{Method: "Comment", Err: forge.ErrUncertain, Applied: true})
 		w.deliver(opened(w.forge.As("ada").OpenPull(samplePull("Retry"))))
 		w.equal(w.news(later), triagePosts)
+	})
+}
+
+// unready shows every pull request as a draft while that is switched on.
+type unready struct {
+	*demo.Forge
+	on atomic.Bool
+}
+
+func (u *unready) Detail(ctx context.Context, ref forge.Ref) (forge.Detail, error) {
+	detail, err := u.Forge.Detail(ctx, ref)
+	detail.Pull.Draft = u.on.Load()
+	return detail, err
+}
+
+func (u *unready) Pulls(ctx context.Context, repo forge.Repo, q forge.Query, yield func([]forge.Pull) error) error {
+	return u.Forge.Pulls(ctx, repo, q, func(page []forge.Pull) error {
+		for i := range page {
+			page[i].Draft = u.on.Load()
+		}
+		return yield(page)
+	})
+}
+
+func TestPollingFindsAnOldDraftReadyOnce(t *testing.T) {
+	inWorld(t, autoPost, func(w *world) {
+		seen, ada := &unready{Forge: w.forge}, w.forge.As("ada")
+		n := ada.OpenPull(samplePull("Retry"))
+		setDraft := func(on bool) {
+			seen.on.Store(on)
+			ada.Edit(n, "Retry", "")
+		}
+		setDraft(true)
+		w.seen = seen
+		w.start()
+		w.equal(w.news(later), "")
+		setDraft(false)
+		w.equal(w.news(later), triagePosts)
+
+		setDraft(true)
+		w.news(later)
+		setDraft(false)
+		w.deliver(delivery{event: "pull_request", action: "ready_for_review", number: n})
+		w.equal(w.news(later), "")
+	})
+}
+
+func TestAPullRequestOpenedUnderABrokenPolicyIsTriagedOnceItIsMended(t *testing.T) {
+	inWorld(t, autoPost+"no_such_key: 1", func(w *world) {
+		w.start()
+		w.deliver(opened(w.forge.As("ada").OpenPull(samplePull("Retry"))))
+		w.equal(w.news(later), "")
+		w.equal(w.model.count("triage").Load(), int64(0))
+
+		w.forge.As("maya").Commit("Mend the policy", demo.Files{".github/prgenie.yml": autoPost})
+		w.equal(w.news(later), triagePosts)
+	})
+}
+
+func TestAClusterGetsOneCommentOrOneDraft(t *testing.T) {
+	for policy, want := range map[string]struct {
+		writes string
+		drafts []string
+	}{
+		"demand: {auto_label: false}\n" + autoPost: {writes: "Comment"},
+		"": {drafts: []string{"demand"}},
+	} {
+		inWorld(t, policy, func(w *world) {
+			w.start()
+			for _, title := range []string{"Uploads time out", "Large uploads time out", "Uploads time out on slow links", "Dark theme"} {
+				w.forge.As("ada").OpenIssue(title, title)
+			}
+			w.equal(w.news(time.Hour), want.writes)
+			w.equal(w.draftTools(), want.drafts)
+		})
+	}
+}
+
+func TestWaitingForTheBudgetDelaysNoCommandAndBringsBackNoDraft(t *testing.T) {
+	inWorld(t, "", func(w *world) {
+		w.model.hosted = true
+		w.start()
+		n := w.forge.As("ada").OpenPull(samplePull("Retry"))
+		w.deliver(opened(n))
+		w.news(soon)
+		w.equal(w.app.DropDraft(t.Context(), engine.Triage.DraftID(sampleRepo().Item(n)), "maya"), nil)
+
+		w.forge.Fail(demo.Fault{Method: "Review", Err: forge.ErrUnreachable})
+		w.askReview(n)
+		w.equal(w.news(time.Minute), "Acknowledge Review")
+		w.news(2 * time.Hour)
+		w.equal(w.draftTools(), []string(nil))
 	})
 }

@@ -38,8 +38,14 @@ func Once(ctx context.Context, a *app.App, event Event, log *slog.Logger, summar
 		log.Info("nothing to do", "event", event.Name)
 	}
 	for _, visit := range visits {
+		visit.OnlyAnnounced = true // each comment starts a run of its own
 		acts, attendErr := attendant.Attend(ctx, visit)
-		err = errors.Join(err, attendErr)
+		if errors.Is(attendErr, engine.ErrBudget) {
+			// The operator chose this, so it must not fail a contributor's checks.
+			log.Warn("the model was not asked", "item", visit.Ref.String(), "error", attendErr)
+		} else {
+			err = errors.Join(err, attendErr)
+		}
 		for _, act := range acts {
 			logAct(log, act)
 			_, writeErr := io.WriteString(summary, summarize(act))
@@ -78,10 +84,7 @@ func survey(ctx context.Context, attendant *engine.Attendant, repos []forge.Repo
 		if err != nil {
 			return nil, err
 		}
-		for _, visit := range visits {
-			visit.NoCommands = true // each started a run of its own
-			all = append(all, visit)
-		}
+		all = append(all, visits...)
 	}
 	return all, nil
 }
@@ -93,6 +96,8 @@ func summarize(act engine.Act) string {
 	switch {
 	case errors.Is(act.Err, engine.ErrNotAllowed):
 		return text.String() + "Ignored: commands need write permission.\n\n"
+	case errors.Is(act.Err, engine.ErrBudget):
+		text.WriteString("The model was not asked, as unasked calls are off or their budget is spent. A maintainer can ask in a comment.\n\n")
 	case act.Err != nil:
 		text.WriteString("The run fell short. The job's log says why.\n\n")
 	case act.Sent > 0:

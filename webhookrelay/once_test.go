@@ -45,3 +45,21 @@ func TestAScheduledActionKeepsToItsWindow(t *testing.T) {
 		w.equal(w.news(0), triagePosts)
 	})
 }
+
+func TestAnActionObeysOnlyItsOwnComment(t *testing.T) {
+	inWorld(t, "", func(w *world) {
+		n, maya := w.forge.As("ada").OpenPull(samplePull("Retry")), w.forge.As("maya")
+		own := maya.Comment(n, "/prgenie review")
+		maya.At(time.Now().Add(soon)).Comment(n, "/prgenie help")
+		w.once(commented(n, own, "maya", "/prgenie review"))
+		w.equal(w.news(0), "Acknowledge Review")
+	})
+}
+
+func TestAnActionDoesNotFailForAModelThatItMayNotAsk(t *testing.T) {
+	inWorld(t, autoPost, func(w *world) {
+		w.model.hosted = true
+		w.contains(w.once(opened(w.forge.As("ada").OpenPull(samplePull("Retry")))), "The model was not asked")
+		w.equal(w.news(0), "AddLabels")
+	})
+}

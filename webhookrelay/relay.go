@@ -5,6 +5,7 @@
 package webhookrelay
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -53,6 +54,8 @@ type Relay struct {
 	inbox   *inbox.Inbox
 	events  *stream.Log
 	metrics *metrics
+	// buffers holds the deliveries' bodies, which would be most of the relay's garbage.
+	buffers sync.Pool
 	// large admits the few large deliveries that may be in memory at once.
 	large chan struct{}
 	// stopping is closed when the relay is told to stop.
@@ -72,6 +75,7 @@ func New(ctx context.Context, a *app.App, opts Options) (*Relay, error) {
 		roster: newRoster(opts), inbox: inbox.New(a.Store), events: stream.NewLog(),
 		large: make(chan struct{}, largeAtOnce), stopping: make(chan struct{}),
 	}
+	r.buffers.New = func() any { return new(bytes.Buffer) }
 	r.metrics = newMetrics(r)
 	r.Handler = r.routes()
 	known, err := r.attendant.Repos(ctx)

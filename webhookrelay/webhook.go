@@ -58,10 +58,12 @@ func (r *Relay) receive(w http.ResponseWriter, req *http.Request) (status string
 	if !prefixed || err != nil || len(signature) != sha256.Size {
 		return "", refusal(http.StatusUnauthorized, "the delivery is not signed: give the webhook the relay's secret")
 	}
-	body, err := r.readDelivery(http.MaxBytesReader(w, req.Body, maxDelivery))
-	if err != nil {
+	buffer := r.buffers.Get().(*bytes.Buffer)
+	defer r.recycle(buffer)
+	if err := r.readDelivery(buffer, http.MaxBytesReader(w, req.Body, maxDelivery)); err != nil {
 		return "", err
 	}
+	body := buffer.Bytes()
 	mac := hmac.New(sha256.New, []byte(r.env.WebhookSecret))
 	mac.Write(body)
 	if !hmac.Equal(signature, mac.Sum(nil)) {
@@ -79,19 +81,26 @@ func (r *Relay) receive(w http.ResponseWriter, req *http.Request) (status string
 	return status, nil
 }
 
-func (r *Relay) readDelivery(from io.Reader) ([]byte, error) {
-	var body bytes.Buffer
+func (r *Relay) readDelivery(body *bytes.Buffer, from io.Reader) error {
 	n, err := body.ReadFrom(io.LimitReader(from, largeDelivery))
 	if err == nil && n == largeDelivery {
 		select {
 		case r.large <- struct{}{}:
 			defer func() { <-r.large }()
 		default:
-			return nil, refusal(http.StatusServiceUnavailable, "too many large deliveries at once: redeliver this one")
+			return refusal(http.StatusServiceUnavailable, "too many large deliveries at once: redeliver this one")
 		}
 		_, err = body.ReadFrom(from)
 	}
-	return body.Bytes(), unreadable(err)
+	return unreadable(err)
+}
+
+// recycle keeps a buffer for the next delivery, unless a large one made it grow.
+func (r *Relay) recycle(buffer *bytes.Buffer) {
+	if buffer.Cap() < largeDelivery {
+		buffer.Reset()
+		r.buffers.Put(buffer)
+	}
 }
 
 func parseHook(header http.Header, payload []byte) (forge.Hook, error) {

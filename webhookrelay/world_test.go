@@ -61,9 +61,10 @@ func samplePull(title string) demo.NewPull {
 // model gives the demo's answers after a delay, and counts the calls of each agent.
 type model struct {
 	llm.Model
-	delay time.Duration
-	down  atomic.Bool
-	calls sync.Map
+	delay  time.Duration
+	hosted bool
+	down   atomic.Bool
+	calls  sync.Map
 }
 
 func newModel(delay time.Duration) *model { return &model{Model: demomodel.New(), delay: delay} }
@@ -71,6 +72,12 @@ func newModel(delay time.Duration) *model { return &model{Model: demomodel.New()
 func (m *model) count(agent string) *atomic.Int64 {
 	count, _ := m.calls.LoadOrStore(agent, new(atomic.Int64))
 	return count.(*atomic.Int64)
+}
+
+func (m *model) Info(ctx context.Context) (llm.Info, error) {
+	info, err := m.Model.Info(ctx)
+	info.Hosted = m.hosted
+	return info, err
 }
 
 func (m *model) Complete(ctx context.Context, req llm.Request) (llm.Response, error) {

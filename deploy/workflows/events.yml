@@ -31,5 +31,5 @@ jobs:
     steps:
       - uses: OWNER/gh-prgenie@COMMIT
         with:
-          model-url: ${{ vars.VLLM_BASE_URL }}
+          model-url: ${{ secrets.VLLM_BASE_URL }}
           model-key: ${{ secrets.VLLM_API_KEY }}

@@ -23,7 +23,7 @@ jobs:
     steps:
       - uses: OWNER/gh-prgenie@COMMIT
         with:
-          model-url: ${{ vars.VLLM_BASE_URL }}
+          model-url: ${{ secrets.VLLM_BASE_URL }}
           model-key: ${{ secrets.VLLM_API_KEY }}
           # Longer than the interval, since GitHub starts scheduled runs late. Nothing is posted twice.
           window: 2h

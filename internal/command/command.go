@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"regexp"
 	"strings"
+	"sync"
 
 	"gh-prgenie/internal/config"
 )
@@ -28,6 +29,8 @@ const Usage = "Start a comment on a pull request with one of these. They need wr
 
 // maxOptions bounds the work that one comment can ask of the parser.
 const maxOptions = 50
+
+var option = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\s*(-i|--(?:[^\s"]|"[^"]*")*)(?:\s|$)`) })
 
 // Command is what a comment asks for.
 type Command struct {
@@ -105,10 +108,9 @@ func toolNamed(word string) string {
 
 // readOptions stops at the first word that is no option, so that a question keeps its own quotes and dashes.
 func (c *Command) readOptions(text string) {
-	option := regexp.MustCompile(`^\s*(-i|--(?:[^\s"]|"[^"]*")*)(?:\s|$)`)
 	var args []string
 	for len(args) <= maxOptions {
-		match := option.FindStringSubmatch(text)
+		match := option().FindStringSubmatch(text)
 		if match == nil {
 			break
 		}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"time"
 
@@ -58,8 +59,8 @@ type Visit struct {
 	Comments []int64 `json:"comments,omitempty"`
 	// Stamp is set by [Attendant.Due], and changes when there is more to do.
 	Stamp string `json:"stamp,omitempty"`
-	// NoCommands is for a run that cannot know which commands earlier runs obeyed.
-	NoCommands bool `json:"-"`
+	// OnlyAnnounced keeps to Comments, in a run that cannot know which commands other runs obey.
+	OnlyAnnounced bool `json:"-"`
 }
 
 // With returns one visit that does the work of both.
@@ -160,8 +161,9 @@ func (a *Attendant) Attend(ctx context.Context, asked Visit) ([]Act, error) {
 		return nil, err
 	}
 	// A command may answer for what automation would only have drafted, so it goes last.
-	err = errors.Join(v.automate(Unasked(ctx)), v.obeyAll(ctx))
-	if err != nil || asked.Stamp == "" {
+	automationErr := v.automate(Unasked(ctx))
+	// Its failure decides when the visit is repeated: a person should not wait for automation's budget.
+	if err = cmp.Or(v.obeyAll(ctx), automationErr); err != nil || asked.Stamp == "" {
 		return v.acts, err
 	}
 	return v.acts, v.note(ctx, func(was *attended) { was.Stamp = asked.Stamp })
@@ -188,6 +190,12 @@ func (v *visit) look(ctx context.Context) (err error) {
 	return err
 }
 
+func brokenPolicy(cause error) error { return fmt.Errorf("the policy cannot be read: %w", cause) }
+
+func (v *visit) noteBrokenPolicy(tool Tool, by string) {
+	v.acts = append(v.acts, Act{Result: Result{Tool: tool, Ref: v.Ref}, By: by, Err: brokenPolicy(v.item.policy.Err)})
+}
+
 func (v *visit) note(ctx context.Context, edit func(*attended)) error {
 	return v.attended.Update(ctx, v.Ref.Key(), func(was *attended, _ bool) error {
 		edit(was)
@@ -201,6 +209,8 @@ type errand struct {
 	// For is what the run answers, such as a head commit.
 	For          string `json:"for,omitempty"`
 	Acknowledged bool   `json:"acknowledged,omitempty"`
+	// Partial reports that what needs no model has been proposed.
+	Partial bool `json:"partial,omitempty"`
 	// Hash names the draft once it is about to be sent.
 	Hash string `json:"hash,omitempty"`
 	Done bool   `json:"done,omitempty"`

@@ -61,8 +61,8 @@ func toolsDue(pull forge.Pull, was attended, hints Visit, settings config.Settin
 func (v *visit) automate(ctx context.Context) error {
 	pull, settings := v.item.detail.Pull, v.item.policy.Settings
 	if !v.item.detail.IsPull {
-		// Only a sync knows an issue's demand, and a draft for each would bury those that matter.
-		if v.Stamp == "" || pull.State != forge.Open || !settings.Relay.AutoPost {
+		// Only a sync knows an issue's demand.
+		if v.Stamp == "" || pull.State != forge.Open {
 			return nil
 		}
 		return v.runUnasked(ctx, Demand, v.Stamp)
@@ -75,6 +75,11 @@ func (v *visit) automate(ctx context.Context) error {
 		was = firstSight(pull, v.since)
 	}
 	tools, news := toolsDue(pull, was, v.Visit, settings)
+	// Nothing could be drafted, so the tools stay owed until the policy is mended.
+	if len(tools) > 0 && v.item.policy.Err != nil {
+		v.noteBrokenPolicy(Tool(tools[0]), "")
+		return nil
+	}
 	for _, tool := range tools {
 		err = errors.Join(err, v.runUnasked(ctx, Tool(tool), pull.HeadSHA))
 	}
@@ -98,6 +103,12 @@ func (v *visit) runUnasked(ctx context.Context, tool Tool, occasion string) erro
 		return err
 	}
 	job := Job{Tool: tool, Ref: v.Ref}
+	if e.Partial {
+		// With no tokens to spend, a run would only bring back a draft that a person may have dropped.
+		if _, err := v.model.Info(ctx); err != nil {
+			return err
+		}
+	}
 	if tool != Demand {
 		if err := v.withinShare(ctx); err != nil {
 			return err
@@ -110,6 +121,9 @@ func (v *visit) runUnasked(ctx context.Context, tool Tool, occasion string) erro
 	v.acts = append(v.acts, act)
 	if err := v.charge(ctx, act.Metrics); err != nil {
 		return err
+	}
+	if errors.Is(act.Err, ErrBudget) && !isPassing(ctx, act.Err) {
+		return errors.Join(act.Err, v.errands.Put(ctx, key, errand{For: occasion, Partial: true}))
 	}
 	// A draft that the policy refused waits for a person, and the log says why.
 	if act.Err != nil && !isRefusal(ctx, act.Err) {

@@ -32,8 +32,8 @@ type order struct {
 func (v *visit) orders() []order {
 	var all []order
 	read := func(c forge.Comment, thread int64) {
-		fresh := (!c.At.Before(v.since) || slices.Contains(v.Comments, c.ID)) && v.now().Sub(c.At) < commandLife
-		if !fresh || c.Edited || !c.Author.IsPerson() {
+		news := slices.Contains(v.Comments, c.ID) || (!v.OnlyAnnounced && !c.At.Before(v.since))
+		if !news || v.now().Sub(c.At) >= commandLife || c.Edited || !c.Author.IsPerson() {
 			return
 		}
 		if cmd, ok := command.Parse(c.Body); ok && (!cmd.Bare || v.item.policy.Settings.Automation.BareCommands) {
@@ -57,9 +57,6 @@ func (o order) name() string { return fmt.Sprintf("command-%d-%d", o.thread, o.c
 
 // obeyAll stops at a command that must be tried again, since a later one could replace its draft.
 func (v *visit) obeyAll(ctx context.Context) error {
-	if v.NoCommands {
-		return nil
-	}
 	outsiders := map[string]bool{}
 	for _, o := range v.orders() {
 		key, by := v.Ref.Key()+o.name(), o.comment.Author.Login
@@ -104,8 +101,8 @@ func (v *visit) obey(ctx context.Context, key string, e errand, o order) error {
 	}
 	act := Act{Result: Result{Tool: Tool(o.Name), Ref: v.Ref}}
 	// Under a broken policy nothing can be posted, not even a reason.
-	if broken := v.item.policy.Err; broken != nil {
-		v.acts = append(v.acts, Act{Result: act.Result, By: by, Err: fmt.Errorf("the policy cannot be read: %w", broken)})
+	if v.item.policy.Err != nil {
+		v.noteBrokenPolicy(act.Tool, by)
 		return nil
 	}
 	answer, runnable, err := v.vet(ctx, o)
@@ -179,10 +176,14 @@ func reasonFor(act Act) string {
 		return "No model is available just now. Give the command again later."
 	case errors.Is(act.Err, llm.ErrInvalid), errors.Is(act.Err, llm.ErrTruncated):
 		return "The model gave no usable answer. Give the command again."
+	case errors.Is(act.Err, llm.ErrOverflow):
+		return "The request is too long for the model."
+	case errors.Is(act.Err, forge.ErrForbidden):
+		return "PRGenie lacks a permission that this needs. Its log says which."
 	case errors.Is(act.Err, nemoclaw.ErrRefused):
 		return "The repository's policy does not allow this."
 	case act.Err != nil:
-		return "The command failed. The relay's log says why."
+		return "The command failed. PRGenie's log says why."
 	}
 	var reasons []string
 	for _, p := range act.Posts {

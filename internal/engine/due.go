@@ -43,6 +43,9 @@ func (a *Attendant) Due(ctx context.Context, repo forge.Repo) ([]Visit, error) {
 	if err := a.attended.PutAll(ctx, s.first); err != nil {
 		return nil, err
 	}
+	if policy.Err != nil {
+		return nil, brokenPolicy(policy.Err) // the visits are named once it is mended
+	}
 	return s.due, a.forget(ctx, repo, slices.DeleteFunc(known, func(key string) bool { return s.open[key] }))
 }
 
@@ -74,7 +77,7 @@ type survey struct {
 
 	due  []Visit
 	open map[string]bool
-	// first has the records of the backlog that was seen for the first time.
+	// first has the records of the backlog, and of the drafts as old, that were seen for the first time.
 	first map[string]attended
 }
 
@@ -87,7 +90,7 @@ func (s *survey) pulls(ctx context.Context, pulls []forge.Pull) error {
 			return err
 		}
 		if !found {
-			if was = firstSight(pull, s.since); was.Backlog {
+			if was = firstSight(pull, s.since); was.Backlog || (pull.Draft && pull.CreatedAt.Before(s.since)) {
 				s.first[ref.Key()] = was
 			}
 		}
@@ -110,7 +113,7 @@ func (s *survey) issues(ctx context.Context, issues []forge.Issue) error {
 			lively[issue.Number] = true
 		}
 	}
-	if !s.settings.Relay.AutoPost || len(lively) == 0 {
+	if len(lively) == 0 {
 		return nil
 	}
 	stamps, err := s.demandStamps(ctx)
@@ -130,25 +133,26 @@ func (s *survey) issues(ctx context.Context, issues []forge.Issue) error {
 	return nil
 }
 
-// demandStamps sums up, for each issue, what [Demand] would post on it.
+// demandStamps sums up, for each issue, what [Demand] would post on it. A label alone
+// counts only under relay.auto_post: a draft for each issue would bury those that matter.
 func (s *survey) demandStamps(ctx context.Context) (map[int]string, error) {
 	scored, err := s.issueRows(ctx, s.repo)
 	if err != nil {
 		return nil, err
 	}
-	settings, stamps := s.settings.Demand, map[int]string{}
-	for _, row := range scored {
-		if settings.AutoLabel {
-			stamps[row.Number] = row.Demand.Label()
-		}
-		if row.Demand.Comment(settings.CommentThreshold) != "" {
-			stamps[row.Number] += "/comment"
-		}
-	}
 	clusters, err := s.Clusters(ctx, s.repo)
+	settings, stamps := s.settings.Demand, map[int]string{}
 	for _, c := range clusters {
 		if _, due := c.Comment(settings.ClusterMinSize); due {
-			stamps[c.Lead] += fmt.Sprint("/", slices.Sorted(slices.Values(c.Issues)))
+			stamps[c.Lead] = fmt.Sprint("/", slices.Sorted(slices.Values(c.Issues)))
+		}
+	}
+	for _, row := range scored {
+		if row.Demand.Comment(settings.CommentThreshold) != "" {
+			stamps[row.Number] = "/comment" + stamps[row.Number]
+		}
+		if settings.AutoLabel && (s.settings.Relay.AutoPost || stamps[row.Number] != "") {
+			stamps[row.Number] = row.Demand.Label() + stamps[row.Number]
 		}
 	}
 	return stamps, err

@@ -26,43 +26,12 @@ const (
 	MaxAttempts = 5
 	// firstRetry is the pause after the first failure. Each later one is four times as long.
 	firstRetry = 30 * time.Second
-	// longestHold bounds how long a stream of pushes can put a job off.
-	longestHold = time.Minute
 	// keepFailed is how long a failed job stays visible.
 	keepFailed = 30 * 24 * time.Hour
 )
 
 // ErrFull refuses a job for one item more than [Capacity].
 var ErrFull = errors.New("the inbox is full")
-
-// Job is the work that waits for one item.
-type Job struct {
-	engine.Visit
-	// Added is when the job was made, or last given a fresh start.
-	Added time.Time `json:"added"`
-	// Due is when it may next be tried.
-	Due      time.Time `json:"due"`
-	Attempts int       `json:"attempts"`
-	// Error is why the last attempt failed.
-	Error string `json:"error,omitempty"`
-	// Failed reports that the job is tried no more, until something new is asked of its item.
-	Failed bool `json:"failed"`
-}
-
-// with returns the job with one more visit, which can wait for settle.
-func (j Job) with(visit engine.Visit, now time.Time, settle time.Duration) Job {
-	if j.Added.IsZero() || j.Error != "" {
-		j = Job{Visit: j.Visit, Added: now}
-	}
-	j.Visit = j.With(visit)
-	switch {
-	case len(j.Comments) > 0: // somebody is waiting
-		j.Due = now
-	case now.Sub(j.Added) < longestHold && j.Due.Before(now.Add(settle)):
-		j.Due = now.Add(settle)
-	}
-	return j
-}
 
 // Inbox keeps jobs on disk and hands them out. It is safe for concurrent use.
 type Inbox struct {
@@ -144,11 +113,7 @@ func (in *Inbox) Add(ctx context.Context, visit engine.Visit, settle time.Durati
 	case e == nil && size >= Capacity:
 		return ErrFull
 	}
-	err := in.table.Update(ctx, key, func(job *Job, _ bool) error {
-		*job = job.with(visit, now, settle)
-		return nil
-	})
-	if err != nil {
+	if err := in.store(ctx, visit, now, settle); err != nil {
 		return fmt.Errorf("store the job for %s: %w", visit.Ref, err)
 	}
 
@@ -161,6 +126,19 @@ func (in *Inbox) Add(ctx context.Context, visit engine.Visit, settle time.Durati
 	e.Job, e.again = e.with(visit, now, settle), e.running
 	in.schedule(e)
 	return nil
+}
+
+// store needs the item's gate. A visit that the job on disk already asks for waits for
+// no write: all that a crash could then lose is the rest of a burst's pause.
+func (in *Inbox) store(ctx context.Context, visit engine.Visit, now time.Time, settle time.Duration) error {
+	key := visit.Ref.Key()
+	if job, found, err := in.table.Get(ctx, key); err != nil || (found && job.asks(visit)) {
+		return err
+	}
+	return in.table.Update(ctx, key, func(job *Job, _ bool) error {
+		*job = job.with(visit, now, settle)
+		return nil
+	})
 }
 
 // Next waits for a job that is due. Repositories take turns. End it with [Inbox.Done] or [Inbox.Fail].
@@ -183,7 +161,8 @@ func (in *Inbox) take() (Job, bool) {
 	for e := in.lines.pop(); e != nil; e = in.lines.pop() {
 		e.inLine = false
 		if time.Until(e.Due) <= 0 {
-			e.running = true
+			// Pushes that come while it runs are a burst of their own.
+			e.running, e.Added = true, time.Now()
 			return e.Job, true
 		}
 		in.schedule(e) // put off while it stood in line

@@ -100,6 +100,33 @@ func TestEndlessPushesCannotPutAJobOffForEver(t *testing.T) {
 	})
 }
 
+func TestPushesDuringARunGetTheirOwnPause(t *testing.T) {
+	inBox(t, func(b *box) {
+		b.add(visit("a", 1), 0)
+		time.Sleep(time.Hour)
+		running, _ := b.next()
+		b.add(visit("a", 1), 5*time.Second)
+		b.equal(b.Done(t.Context(), running), nil)
+		_, waited := b.next()
+		b.equal(waited, 5*time.Second)
+	})
+}
+
+func TestWhatIsNewInARepeatedVisitOutlivesACrash(t *testing.T) {
+	ref := visit("a", 1).Ref
+	for _, second := range []engine.Visit{{Ref: ref}, {Ref: ref, Opened: true}, {Ref: ref, Pushed: true}, {Ref: ref, Stamp: "head"}, visit("a", 1, 77)} {
+		inBox(t, func(b *box) {
+			b.add(visit("a", 1), 0)
+			running, _ := b.next()
+			b.add(second, 0)
+			b.equal(b.Done(t.Context(), running), nil)
+			b.restart()
+			job, _ := b.next()
+			b.equal(job.Visit, second)
+		})
+	}
+}
+
 func TestFailuresAreRetriedThenStayVisible(t *testing.T) {
 	inBox(t, func(b *box) {
 		stamped := visit("a", 1)
