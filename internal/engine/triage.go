@@ -2,9 +2,11 @@ package engine
 
 import (
 	"context"
+	"fmt"
 	"time"
 
 	"gh-prgenie/agents/brief"
+	"gh-prgenie/agents/persona"
 	"gh-prgenie/agents/reviewers"
 	"gh-prgenie/agents/triage"
 	"gh-prgenie/agents/trust"
@@ -12,7 +14,13 @@ import (
 	"gh-prgenie/nemoclaw"
 )
 
-type storedTriage = answered[triage.Result]
+// triaged is the model's answer, with the reviewers who were suggested at the time.
+type triaged struct {
+	triage.Result
+	Reviewers []reviewers.Suggestion `json:"reviewers"`
+}
+
+type storedTriage = answered[triaged]
 
 // triage scores the pull request, has the model read it, and proposes one
 // comment, the labels and a check. Without a model, the labels remain.
@@ -29,11 +37,13 @@ func (r *run) triage(ctx context.Context) ([]nemoclaw.Post, error) {
 	if settings.Trust.AutoLabel {
 		labels = append(labels, in.Trust.Label())
 	}
-	result, err := consult(ctx, r, r.fetched.triages,
-		func(b *brief.Brief) string { return triage.Hash(b, in) },
-		func(b *brief.Brief) (triage.Result, error) { return triage.Run(ctx, r.model, b, in) })
+	answer, err := r.consultTriage(ctx, in)
 	if err != nil {
 		return labelPost(labels...), err
+	}
+	result := answer.Result
+	if len(answer.Reviewers) > 0 {
+		in.Reviewers, r.result.Reviewers = answer.Reviewers, answer.Reviewers
 	}
 	r.result.Triage, r.result.Coverage = &result, result.Coverage
 
@@ -46,6 +56,24 @@ func (r *run) triage(ctx context.Context) ([]nemoclaw.Post, error) {
 	}
 	check := nemoclaw.Post{Kind: nemoclaw.KindCheck, Text: text, Payload: nemoclaw.Payload{Title: triage.CheckTitle(result, in)}}
 	return append(append([]nemoclaw.Post{comment}, labelPost(labels...)...), check), nil
+}
+
+// consultTriage returns the model's answer. The reviewers and the learned persona
+// drift with every review of other pull requests, so they alone make no new
+// question: an unchanged pull request would cost a call and an edit each time.
+func (r *run) consultTriage(ctx context.Context, in triage.Input) (triaged, error) {
+	settings := r.policy.Settings
+	_, edits, err := r.personaParts(ctx, r.Ref.Repo, r.voice(), settings)
+	if err != nil {
+		return triaged{}, err
+	}
+	steady := triage.Input{Trust: in.Trust, Risk: in.Risk, Persona: persona.FromPolicy("", settings.Persona).With(edits).ForTriage()}
+	return consult(ctx, r, r.fetched.triages,
+		func(b *brief.Brief) string { return triage.Hash(b, steady) + fmt.Sprint(settings.Reviewers.Conflicts) },
+		func(b *brief.Brief) (triaged, error) {
+			result, err := triage.Run(ctx, r.model, b, in)
+			return triaged{result, in.Reviewers}, err
+		})
 }
 
 // triageInput puts the private scores in the result, and returns what a prompt and a post may know.

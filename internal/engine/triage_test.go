@@ -9,6 +9,7 @@ import (
 	"gh-prgenie/agents/trust"
 	"gh-prgenie/internal/app/apptest"
 	"gh-prgenie/internal/engine"
+	"gh-prgenie/internal/forge"
 	"gh-prgenie/internal/forge/demo"
 	"gh-prgenie/internal/llm"
 	"gh-prgenie/nemoclaw"
@@ -30,6 +31,28 @@ func TestTriageArrivesAsPreviewedAndOnlyOnce(t *testing.T) {
 	w.forge.As("ada").Push(w.ref.Number, demo.Files{"more.go": "package up\n"})
 	w.post(engine.Triage)
 	w.equal(w.writes()[3:], []string{"EditComment", "Check"})
+}
+
+func TestOtherReviewsAndALearnedPersonaLeaveATriageAlone(t *testing.T) {
+	w := newWorld(t)
+	reviewAnother := func() {
+		number := w.forge.As("sam").OpenPull(demo.NewPull{Title: "Another", Files: demo.Files{"retry.go": "package up\n"}})
+		w.forge.As("maya").Review(number, forge.VerdictComment, "Name this better.")
+		w.sync()
+	}
+	reviewAnother()
+	first := w.post(engine.Triage)
+	reviewAnother()
+	_, err := w.RefreshPersona(t.Context(), w.repo, "", true)
+	w.ok(err)
+	again := w.run(engine.Triage)
+	w.equal([]any{again.DraftID, len(again.Metrics.Calls), again.Reviewers}, []any{"", 0, first.Reviewers})
+
+	text, err := w.PersonaText(t.Context(), w.repo, "")
+	w.ok(err)
+	_, err = w.EditPersona(t.Context(), w.repo, "", strings.Replace(text, "dry", "warm", 1))
+	w.ok(err)
+	w.equal(len(w.run(engine.Triage).Metrics.Calls), 1)
 }
 
 func TestDryRunKeepsNothing(t *testing.T) {
