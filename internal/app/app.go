@@ -4,6 +4,7 @@ package app
 
 import (
 	"context"
+	"crypto/sha256"
 	"fmt"
 	"net/http"
 	"os"
@@ -64,7 +65,7 @@ func New(env config.Env, opts Options) (*App, error) {
 	hosts := newHosts(env, store, opts.Forge)
 	copies := mirror.New(store, opts.Now)
 	loader := config.NewLoader(env, http.DefaultClient, opts.Now)
-	policies := policy.NewSource(store, hosts.reader, loader, env.ExtraConfigURL, opts.Flags, opts.Now)
+	policies := policy.NewSource(store, hosts.reader, loader, digest(env.ExtraConfigURL), opts.Flags, opts.Now)
 
 	gate := nemoclaw.New(nemoclaw.Deps{
 		Store: store, Forge: hosts.both, Policy: policies.ForSending, Secrets: hosts.secrets, Now: opts.Now,
@@ -90,6 +91,14 @@ func (a *App) Close() error { return a.Store.Close() }
 
 // DemoRepo names the repository of the demo's forge.
 func DemoRepo() forge.Repo { return demo.SampleRepo() }
+
+// digest stands for an address in the store, since the address can hold a secret.
+func digest(address string) string {
+	if address == "" {
+		return ""
+	}
+	return fmt.Sprintf("%x", sha256.Sum256([]byte(address)))
+}
 
 // openStore keeps sample data out of the real store: the demo's forge lives in
 // memory, and sample answers about a real forge in a folder of their own.
