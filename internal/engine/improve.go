@@ -24,12 +24,13 @@ func (r *run) improve(ctx context.Context) ([]nemoclaw.Post, error) {
 	}
 	r.result.Improve, r.result.Coverage = &result, result.Coverage
 	r.result.Dropped = append(r.result.Dropped, result.Dropped...)
-	if !committable {
+	// A review cannot be edited, so one that says "nothing" would pile up with each push.
+	if !committable || len(result.Suggestions) == 0 {
 		return []nemoclaw.Post{{Kind: nemoclaw.KindComment, Text: r.withFooter(improve.Table(result), "improve")}}, nil
 	}
 	posted := r.preview(nil).Basis.Findings
 	isNew := func(f finding.Finding) bool { return !slices.Contains(posted, f.ID) }
-	if len(result.Suggestions) > 0 && !slices.ContainsFunc(result.Suggestions, isNew) {
+	if !slices.ContainsFunc(result.Suggestions, isNew) {
 		r.note("Each suggestion is on lines that already have an inline comment from PRGenie.")
 		return nil, nil
 	}

@@ -94,6 +94,15 @@ func TestSuggestionsThatAreAllPostedMakeNoEmptyReview(t *testing.T) {
 	w.equal(len(w.run(engine.Improve).Posts), 0)
 }
 
+func TestNoSuggestionsAreOneCommentThroughPushes(t *testing.T) {
+	w := toolWorld(t, "improve: {committable: true}", nil, demo.NewPull{})
+	w.model.On("submit_suggestions", `{"suggestions":[]}`)
+	w.post(engine.Improve)
+	w.forge.As("ada").Push(w.ref.Number, demo.Files{"more.go": "package up\n"})
+	w.post(engine.Improve)
+	w.equal(w.writes(), []string{"Comment", "EditComment"})
+}
+
 func TestAllToolsShareOnePrefix(t *testing.T) {
 	w := toolWorld(t, "output: {relevant_configurations: true}", nil, demo.NewPull{Body: "Mine."})
 	for _, tool := range []engine.Tool{engine.Describe, engine.Review, engine.Improve, engine.Changelog} {
