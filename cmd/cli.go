@@ -28,6 +28,8 @@ type cli struct {
 	extraConfigURL string
 	// overrides are the "--section.key=value" arguments.
 	overrides config.Layer
+	// onRelay is the --relay of the commands on drafts and their log.
+	onRelay bool
 
 	// env is set by loadEnv and app by open, so that help needs neither.
 	env config.Env

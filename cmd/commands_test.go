@@ -17,6 +17,7 @@ import (
 
 func TestEachCommandAnswersInTextAndInJSON(t *testing.T) {
 	w := newWorld(t, nil)
+	null := regexp.MustCompile(`^null|":null`)
 	for _, tc := range []struct{ line, text string }{
 		{"sync", "acme/widgets: "},
 		{"queue --filter author:ada", "412\tneeds-me\tnew\thigh"},
@@ -48,7 +49,7 @@ func TestEachCommandAnswersInTextAndInJSON(t *testing.T) {
 		{"doctor", "0 of 2000000 tokens"},
 	} {
 		w.run(0, tc.line, tc.text)
-		if out := w.run(0, tc.line+" --json"); !json.Valid([]byte(out)) || out == "null\n" {
+		if out := w.run(0, tc.line+" --json"); !json.Valid([]byte(out)) || null.MatchString(strings.ReplaceAll(out, `"cached_tokens":null`, "")) {
 			t.Errorf("%s --json printed %q", tc.line, out)
 		}
 	}
@@ -166,6 +167,14 @@ func TestTheRepositoryComesFromTheCheckoutOrTheConfigFile(t *testing.T) {
 	w.run(0, "policy openshell", "/the/parent/")
 }
 
+func TestTheOnlyHostIsTheDefault(t *testing.T) {
+	w := machine(t)
+	w.sys.Environ = append(w.sys.Environ, "GITEA_URL=https://git.example.org")
+	w.run(1, "queue a/b --offline", "sync git.example.org/a/b")
+	w.sys.Environ = append(w.sys.Environ, "GH_TOKEN=sample")
+	w.run(1, "queue a/b --offline", "sync github.com/a/b")
+}
+
 func TestLocalChangesNeedNoForge(t *testing.T) {
 	w := newWorld(t, nil)
 	w.git("init", "-q", "-b", "main")
@@ -178,6 +187,8 @@ func TestLocalChangesNeedNoForge(t *testing.T) {
 	w.run(1, "review --base=--output=x", "find where this checkout left")
 	w.sys.In = strings.NewReader("--- a/a.py\n+++ b/a.py\n@@ -1 +1 @@\n-x = 1\n+x = 2\n")
 	w.run(0, "review --diff -", "### Review")
+	w.run(0, "describe --base main --extra-config-url "+w.file("extra.yml", "output: {language: de-DE, relevant_configurations: true}"), `"de-DE"  # extra config`)
+	w.run(1, "describe --base main --env-file "+w.file("env", "PRGENIE__DESCRIBE__DIAGRAM=maybe"), "PRGENIE__DESCRIBE__DIAGRAM")
 	w.file(".pr_agent.toml", "[broken")
 	w.run(1, "improve --base main", ".pr_agent.toml")
 	if reads := w.forge.Reads(); len(reads) > 0 {

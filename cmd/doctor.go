@@ -1,6 +1,7 @@
 package cmd
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -9,6 +10,7 @@ import (
 
 	"gh-prgenie/cmd/report"
 	"gh-prgenie/internal/app"
+	"gh-prgenie/internal/config"
 	"gh-prgenie/internal/forge"
 )
 
@@ -108,7 +110,11 @@ func (c *cli) examineAccess(ctx context.Context, e *examination, repo forge.Repo
 	overview, err := c.app.Overview(ctx, repo)
 	switch {
 	case errors.Is(err, forge.ErrSignIn):
-		e.fail("sign-in", err, "Sign in to "+repo.Host+`: run "gh auth login", or set the host's token.`)
+		fix := "Sign in to " + repo.Host + `: run "gh auth login", or set the host's token.`
+		if host := c.env.Host(repo.Host); host.Kind != config.GitHub {
+			fix = "Put a token for " + repo.Host + " in " + cmp.Or(host.TokenEnv, "a variable, and name that under token_env in your config file") + "."
+		}
+		e.fail("sign-in", err, fix)
 	case outOfReach(err):
 		e.fail("forge", err, "Check the network and any proxy, or wait. Until then --offline reads the cache.")
 	case forge.Failed(err):

@@ -27,9 +27,9 @@ type desk interface {
 
 // withDesk completes a command that works on drafts or their log.
 func (c *cli) withDesk(cmd *cobra.Command, run func(ctx context.Context, d desk, args []string) error) *cobra.Command {
-	onRelay := cmd.Flags().Bool("relay", false, "work on the relay at PRGENIE_RELAY_URL, and not on this machine")
+	cmd.Flags().BoolVar(&c.onRelay, "relay", false, "work on the relay at PRGENIE_RELAY_URL, and not on this machine")
 	cmd.RunE = c.withEnv(func(ctx context.Context, args []string) error {
-		if *onRelay {
+		if c.onRelay {
 			if c.demo || c.env.RelayURL == "" {
 				return errors.New("--relay needs PRGENIE_RELAY_URL and PRGENIE_RELAY_TOKEN, and no --demo")
 			}
@@ -187,7 +187,7 @@ func (c *cli) draftsSend() *cobra.Command {
 func (c *cli) sendWaiting(ctx context.Context, d desk, draft nemoclaw.Draft, how posting) (none nemoclaw.Receipt, err error) {
 	switch {
 	case how.hash != "" && how.hash != draft.Hash:
-		err = kept(draft, fmt.Errorf("the draft for %s no longer has that hash: show it again", draft.Ref))
+		err = c.kept(draft, fmt.Errorf("the draft for %s no longer has that hash: show it again", draft.Ref))
 	case draft.Stale && !how.dryRun:
 		draft, err = c.showAgain(ctx, d, draft, how)
 	case !c.wantsJSON() || how.asks():

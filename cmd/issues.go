@@ -47,7 +47,7 @@ func (c *cli) demandCommand() *cobra.Command {
 		if err := c.checkApprover(how); err != nil {
 			return err
 		}
-		if err := c.refresh(ctx, false, ref.Repo); err != nil {
+		if err := c.refreshDemand(ctx, false, ref.Repo); err != nil {
 			return err
 		}
 		return c.run(ctx, engine.Job{Tool: engine.Demand, Ref: ref}, how)
@@ -57,7 +57,7 @@ func (c *cli) demandCommand() *cobra.Command {
 // currentClusters returns a repository's clusters, after a sync and a round of
 // clustering unless offline. Without a model, new groups stay unconfirmed.
 func (c *cli) currentClusters(ctx context.Context, repo forge.Repo, offline bool) ([]cluster.Cluster, error) {
-	if err := c.refresh(ctx, offline, repo); err != nil {
+	if err := c.refreshDemand(ctx, offline, repo); err != nil {
 		return nil, err
 	}
 	if !offline {
@@ -106,7 +106,7 @@ func (c *cli) changeClusters(cmd *cobra.Command, least int, change func(context.
 		for i := 0; err == nil && i < len(rest); i++ {
 			numbers[i], err = parseNumber(rest[i])
 		}
-		if err == nil && c.env.MockForge { // the demo starts without clusters each time
+		if err == nil { // a new cluster's lead is chosen on today's demand
 			_, err = c.currentClusters(ctx, repo, false)
 		}
 		if err == nil {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"net/http"
 	"path/filepath"
 	"strings"
 
@@ -67,7 +68,7 @@ func (c *cli) checkoutRoot(ctx context.Context) string {
 	return c.sys.Dir
 }
 
-// checkoutSettings reads the checkout's PR-Agent file and the first policy that it has.
+// checkoutSettings reads the checkout's PR-Agent file and the first policy that it has, over any extra config.
 func (c *cli) checkoutSettings(ctx context.Context) ([]config.Layer, error) {
 	var layers []config.Layer
 	root := c.checkoutRoot(ctx)
@@ -83,6 +84,5 @@ func (c *cli) checkoutSettings(ctx context.Context) ([]config.Layer, error) {
 			break
 		}
 	}
-	_, err := config.Resolve(layers...)
-	return layers, err
+	return config.NewLoader(c.env, http.DefaultClient, c.sys.Now).Local(ctx, layers)
 }

@@ -137,7 +137,7 @@ func (c *cli) policyShow() *cobra.Command {
 			validity
 			Settings config.Settings `json:"settings"`
 			Values   []config.Value  `json:"values"`
-		}{v, policy.Settings, values}, func(p *report.Page) { p.Settings(values) }))
+		}{v, policy.Settings.Filled(), values}, func(p *report.Page) { p.Settings(values) }))
 	})
 }
 

@@ -83,6 +83,7 @@ func (c *cli) diffCommand() *cobra.Command {
 		if change.Unlisted > 0 {
 			c.notef("Warning: the forge left out %d of the changed files.", change.Unlisted)
 		}
+		change.Sensitive, change.Threads = list(change.Sensitive), list(change.Threads)
 		out := changeJSON{Diff: change, Files: make([]forge.Patch, len(change.Files))}
 		for i, file := range change.Files {
 			out.Files[i] = patchOf(file)
@@ -118,6 +119,7 @@ func (c *cli) conversationCommand() *cobra.Command {
 			return err
 		}
 		detail.Comments, detail.Reviews, detail.Threads = list(detail.Comments), list(detail.Reviews), list(detail.Threads)
+		detail.LabelEvents = list(detail.LabelEvents)
 		return c.show(detail, func(p *report.Page) { p.Conversation(ref, detail) })
 	})
 }

@@ -52,7 +52,25 @@ func (c *cli) rootCommand() *cobra.Command {
 	addGroup(root, "Issues and insight", c.issuesCommand(), c.clustersCommand(), c.pulseCommand(), c.personaCommand(), c.backtestCommand())
 	addGroup(root, "On a server", c.relayCommand())
 	addGroup(root, "Set-up", c.syncCommand(), c.policyCommand(), c.doctorCommand(), c.storeCommand(), c.createAppCommand())
+	addCobraCommands(root)
 	return root
+}
+
+// addCobraCommands adds the commands that cobra brings, with examples like ours.
+func addCobraCommands(root *cobra.Command) {
+	root.InitDefaultHelpCmd()
+	root.InitDefaultCompletionCmd()
+	for _, cmd := range root.Commands() {
+		switch cmd.Name() {
+		case "help":
+			cmd.Example = examples("help drafts send")
+		case "completion":
+			cmd.Example = examples("completion bash")
+			for _, shell := range cmd.Commands() {
+				shell.Example = examples("completion " + shell.Name())
+			}
+		}
+	}
 }
 
 func addGroup(root *cobra.Command, title string, commands ...*cobra.Command) {

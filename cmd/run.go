@@ -9,6 +9,7 @@ import (
 	"gh-prgenie/agents/review"
 	"gh-prgenie/cmd/report"
 	"gh-prgenie/internal/engine"
+	"gh-prgenie/internal/forge"
 	"gh-prgenie/nemoclaw"
 )
 
@@ -54,11 +55,16 @@ func (c *cli) run(ctx context.Context, job engine.Job, how posting) error {
 	switch {
 	case err != nil:
 		if err = fmt.Errorf("only the scores are ready, and nothing was sent: %w", err); result.DraftID != "" {
-			c.notef("The labels alone wait as a draft: gh prgenie drafts send %s", result.DraftID)
+			c.notef("The labels alone wait as a draft: %s", c.sendLine(result.DraftID))
 		}
-	case job.Local != nil, how.private:
+	case job.Local != nil:
+	case how.private:
+		if err := c.policyFault(ctx, job.Ref.Repo); err != nil {
+			c.notef("Warning: %v", err)
+		}
 	case how.dryRun:
 		c.notef("Dry run: nothing was sent.")
+		err = c.policyFault(ctx, job.Ref.Repo)
 	default:
 		err = c.sendResult(ctx, &out, how)
 	}
@@ -69,6 +75,15 @@ func (c *cli) run(ctx context.Context, job engine.Job, how posting) error {
 		out.Error = err.Error()
 	}
 	return errors.Join(err, c.printJSON(out))
+}
+
+// policyFault says where the repository's policy is broken, as it was last fetched.
+func (c *cli) policyFault(ctx context.Context, repo forge.Repo) error {
+	status, err := c.app.Status(ctx, repo)
+	if err != nil || status.PolicyErr == nil {
+		return err
+	}
+	return fmt.Errorf("nothing can be posted to %s until its policy is mended: %w", repo, status.PolicyErr)
 }
 
 // preview shows a result, unless JSON stands in for it and nobody is to be asked.
@@ -108,7 +123,7 @@ func (c *cli) nothingToSend(ctx context.Context, result engine.Result) error {
 	}
 	refusal := fmt.Errorf("nothing was sent: %s", result.Posts[0].Reason)
 	if draft, err := c.app.Draft(ctx, result.Tool.DraftID(result.Ref)); err == nil {
-		return kept(draft, refusal)
+		return c.kept(draft, refusal)
 	}
 	return refusal
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -43,7 +44,7 @@ func (c *cli) send(ctx context.Context, d desk, draft nemoclaw.Draft, how postin
 	for {
 		if how.asks() && draft.Pending() {
 			if err := c.confirm(ctx, report.Question(draft)); err != nil {
-				return nemoclaw.Receipt{}, kept(draft, err)
+				return nemoclaw.Receipt{}, c.kept(draft, err)
 			}
 		}
 		c.progressf("Sending to %s…", draft.Ref)
@@ -52,7 +53,7 @@ func (c *cli) send(ctx context.Context, d desk, draft nemoclaw.Draft, how postin
 			for _, entry := range receipt.Results {
 				c.notef("%s", report.Outcome(entry, err))
 			}
-			return receipt, kept(draft, err)
+			return receipt, c.kept(draft, err)
 		}
 		c.notef("Not sent: %v.", err)
 		if draft, err = c.showAgain(ctx, d, *receipt.Kept, how); err != nil {
@@ -70,7 +71,7 @@ func (c *cli) showAgain(ctx context.Context, d desk, draft nemoclaw.Draft, how p
 		if errors.Is(err, nemoclaw.ErrNoDraft) {
 			return draft, fmt.Errorf("%s got new commits, and its draft has nothing left to post", draft.Ref)
 		} else if err != nil {
-			return draft, kept(draft, fmt.Errorf("%s got new commits, and its draft cannot be renewed: %w", draft.Ref, err))
+			return draft, c.kept(draft, fmt.Errorf("%s got new commits, and its draft cannot be renewed: %w", draft.Ref, err))
 		}
 		draft = renewed
 	}
@@ -78,17 +79,32 @@ func (c *cli) showAgain(ctx context.Context, d desk, draft nemoclaw.Draft, how p
 		return draft, err
 	}
 	if !how.asks() {
-		return draft, kept(draft, fmt.Errorf("the draft for %s has changed, and needs a new approval", draft.Ref))
+		return draft, c.kept(draft, fmt.Errorf("the draft for %s has changed, and needs a new approval", draft.Ref))
 	}
 	return draft, nil
 }
 
 // kept adds to the reason why a draft was not sent, if there is one, where the draft is now.
-func kept(draft nemoclaw.Draft, why error) error {
+func (c *cli) kept(draft nemoclaw.Draft, why error) error {
 	if why == nil || errors.Is(why, nemoclaw.ErrNoDraft) {
 		return why
 	}
-	return fmt.Errorf("%w\nThe draft is kept: gh prgenie drafts send %s", why, draft.ID)
+	return fmt.Errorf("%w\nThe draft is kept: %s", why, c.sendLine(draft.ID))
+}
+
+// sendLine returns the command that sends a draft later. The policy is checked
+// again then, so the line repeats the switches that this run set.
+func (c *cli) sendLine(id string) string {
+	words := []string{"gh prgenie drafts send", id}
+	for _, entry := range c.overrides.Entries {
+		if _, err := strconv.ParseBool(entry.Value.Text); err == nil {
+			words = append(words, "--"+entry.Key+"="+entry.Value.Text)
+		}
+	}
+	if c.onRelay {
+		words = append(words, "--relay")
+	}
+	return strings.Join(words, " ")
 }
 
 // confirm asks a question, and returns errCancelled for any answer but yes.

@@ -71,10 +71,27 @@ func TestAFailedSendKeepsItsDraftAndStopsNoOther(t *testing.T) {
 	w.prints("drafts --json", "[]")
 }
 
+func TestTheLineThatSendsLaterRepeatsTheRunsSwitches(t *testing.T) {
+	w := newWorld(t, nil)
+	w.typing(strings.NewReader("n\n")).run(2, "describe 412 --labels --instructions brief", " --describe.labels=true\n")
+}
+
+func TestDemandCountsReactionsThatMovedNoTime(t *testing.T) {
+	w := newWorld(t, nil)
+	w.run(0, "sync")
+	w.forge.SetReactions(301, 777)
+	w.run(0, "demand 301 --dry-run", "777 reactions")
+}
+
 func TestABrokenPolicyStopsAllPosts(t *testing.T) {
 	w := newWorld(t, nil)
 	w.forge.As("maya").Commit("Break the policy", demo.Files{".github/prgenie.yml": "risk:\n  auto_lable: true\n"})
 	w.run(1, "triage-pr 412 --yes", "prgenie.yml:2", "The draft is kept")
+	w.run(1, "describe 412 --dry-run", "until its policy is mended: ", "prgenie.yml:2")
+	if got := w.run(1, "triage-pr 412 --dry-run --jq .error"); !strings.Contains(got, "prgenie.yml:2") {
+		t.Errorf("the JSON's error is %q", got)
+	}
+	w.run(0, "ask 412 Why?", "Warning: ", "prgenie.yml:2")
 	w.run(1, "policy show", "prgenie.yml:2")
 	w.run(1, "doctor", "policy check")
 	w.wrote(0)

@@ -59,17 +59,27 @@ func offlineFlag(cmd *cobra.Command, offline *bool) {
 // refresh makes the cache fit to be read. Unless offline it syncs, and where the
 // forge is out of reach it settles for the cached copy and says how old that is.
 func (c *cli) refresh(ctx context.Context, offline bool, repos ...forge.Repo) error {
+	return c.refreshWith(ctx, mirror.Options{}, offline, repos...)
+}
+
+// refreshDemand is [cli.refresh] with a sweep, since a reaction moves no time that a plain sync looks at.
+func (c *cli) refreshDemand(ctx context.Context, offline bool, repo forge.Repo) error {
+	return c.refreshWith(ctx, mirror.Options{Sweep: true}, offline, repo)
+}
+
+func (c *cli) refreshWith(ctx context.Context, opts mirror.Options, offline bool, repos ...forge.Repo) error {
 	for _, repo := range repos {
 		var syncErr error
 		if !offline || c.env.MockForge { // the demo's cache starts empty each time
-			_, syncErr = c.app.Sync(ctx, repo, mirror.Options{Progress: c.loading(repo)})
+			opts.Progress = c.loading(repo)
+			_, syncErr = c.app.Sync(ctx, repo, opts)
 		}
 		status, err := c.app.Status(ctx, repo)
 		switch cached := !status.SyncedAt.IsZero(); {
 		case err != nil:
 			return err
 		case !cached && syncErr == nil:
-			return fmt.Errorf("%s is %w: run \"gh prgenie sync %[1]s\"", repo, engine.ErrNotSynced)
+			return fmt.Errorf("%s is %w: run \"gh prgenie sync %[3]s/%[1]s\"", repo, engine.ErrNotSynced, repo.Host)
 		case cached && errors.Is(syncErr, forge.ErrPartial):
 			c.notef("Warning: %v", syncErr)
 		case cached && outOfReach(syncErr):
@@ -79,8 +89,8 @@ func (c *cli) refresh(ctx context.Context, offline bool, repos ...forge.Repo) er
 		case offline && c.sys.Terminal.Err:
 			c.notef("This is the cached copy of %s, synced %s.", repo, layout.Ago(c.sys.Now(), status.SyncedAt))
 		}
-		if status.PolicyErr != nil {
-			c.notef("Warning: nothing can be posted to %s until its policy is mended: %v", repo, status.PolicyErr)
+		if err := c.policyFault(ctx, repo); err != nil {
+			c.notef("Warning: %v", err)
 		}
 	}
 	return nil

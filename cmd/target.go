@@ -21,8 +21,11 @@ func (c *cli) parseRef(text string) (forge.Ref, error) {
 	if env.MockForge {
 		env.GHHost = app.DemoRepo().Host
 	} else if env.GHHost == "" {
-		if hosts := c.sys.GHHosts(); len(hosts) == 1 {
+		switch hosts := c.sys.GHHosts(); {
+		case len(hosts) == 1:
 			env.GHHost = hosts[0]
+		case len(hosts) == 0 && len(env.Hosts) == 1 && env.Token("github.com") == "" && env.AppID == 0:
+			env.GHHost = env.Hosts[0].Name()
 		}
 	}
 	return env.ParseRef(text)

@@ -75,7 +75,7 @@ func response(kind string, r pulse.Response) []string {
 	times := "none answered"
 	if r.Answered > 0 {
 		span := func(hours float64) string { return figure.Span(time.Duration(hours * float64(time.Hour))) }
-		times = fmt.Sprintf("median %s, 9 in 10 within %s", span(r.MedianHours), span(r.P90Hours))
+		times = fmt.Sprintf("median %s, 90th percentile %s", span(r.MedianHours), span(r.P90Hours))
 	}
 	return []string{kind, times, fmt.Sprintf("%d answered, %d waiting", r.Answered, r.Waiting)}
 }

@@ -95,6 +95,21 @@ func (l *Loader) Resolve(fetched Fetched, overrides ...Layer) (Resolved, error) 
 	return Resolve(slices.Concat(fetched.Extra, fetched.Owner, fetched.Repository, fetched.Wiki, []Layer{l.env}, overrides)...)
 }
 
+// Local returns the layers for a change that is on no forge: the extra config,
+// then the checkout's own. It fails if they cannot be obeyed with the environment.
+func (l *Loader) Local(ctx context.Context, checkout []Layer) ([]Layer, error) {
+	layers := checkout
+	if l.extraURL != "" {
+		extra, err := fetchExtra(ctx, l.client, l.extraURL)
+		if err != nil {
+			return nil, err
+		}
+		layers = append([]Layer{extra}, checkout...)
+	}
+	_, err := l.Resolve(Fetched{Repository: layers})
+	return layers, err
+}
+
 func fetchRepository(ctx context.Context, reader Files, repo forge.Repo) ([]Layer, error) {
 	var policies []string
 	for _, dir := range reader.Capabilities().ConfigDirs {

@@ -66,17 +66,29 @@ func (r Resolved) Footer(section string) string {
 // Default returns the key's default as JSON, which is also YAML.
 func (k Key) Default() json.RawMessage { return encode(k.Value) }
 
-func encode(value reflect.Value) json.RawMessage {
-	switch {
-	case value.Kind() == reflect.Slice && value.Len() == 0:
-		return json.RawMessage("[]")
-	case value.Kind() == reflect.Map && value.Len() == 0:
-		return json.RawMessage("{}")
+// Filled returns the settings with an empty list or table in place of each nil one, which JSON writes as null.
+func (s Settings) Filled() Settings {
+	for _, field := range document.Fields(&s) {
+		field.Value.Set(filled(field.Value))
 	}
+	return s
+}
+
+func filled(value reflect.Value) reflect.Value {
+	switch {
+	case value.Kind() == reflect.Slice && value.IsNil():
+		return reflect.MakeSlice(value.Type(), 0, 0)
+	case value.Kind() == reflect.Map && value.IsNil():
+		return reflect.MakeMap(value.Type())
+	}
+	return value
+}
+
+func encode(value reflect.Value) json.RawMessage {
 	var out bytes.Buffer
 	encoder := json.NewEncoder(&out)
 	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(value.Interface()) // settings hold only texts, switches and finite numbers
+	_ = encoder.Encode(filled(value).Interface()) // settings hold only texts, switches and finite numbers
 	return bytes.TrimSpace(out.Bytes())
 }
 
