@@ -19,8 +19,8 @@ const fetchedFormat = 1
 type migration func(change) (change, error)
 
 // migrations lead from format 1 to the current one, a step each. To change how
-// a personal record is stored, append a step and add a store of the old format
-// to testdata.
+// a personal record is stored, append a step and add a store of the new format
+// to internal/app/testdata.
 func migrations() []migration { return nil }
 
 // personalFormat returns the format that the steps end in.

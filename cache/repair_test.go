@@ -1,10 +1,8 @@
 package cache
 
 import (
-	"archive/zip"
 	"bytes"
 	"errors"
-	"flag"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -12,8 +10,6 @@ import (
 	"testing"
 	"time"
 )
-
-var update = flag.Bool("update", false, "write the store of the current format in testdata")
 
 func sampleNotes() []note {
 	return []note{
@@ -157,36 +153,6 @@ func TestANewerStoreIsRefusedUntouched(t *testing.T) {
 		same(t, errors.Is(increment(t.Context(), s.notes(kind)), ErrNewer), true)
 	}
 	same(t, stamps(), before)
-}
-
-// To add the current format: go test ./cache -run EveryFormat -update
-func TestStoresOfEveryFormatOpen(t *testing.T) {
-	t.Parallel()
-	current := personalFormat(migrations())
-	if *update {
-		writeFixture(t, fmt.Sprintf("testdata/format-%d.zip", current), filled(t, Personal, sampleNotes()))
-	}
-	for format := 1; format <= current; format++ {
-		s := open(t, readFixture(t, fmt.Sprintf("testdata/format-%d.zip", format)))
-		same(t, listed(t, s.notes(Personal)), sampleNotes())
-		same(t, s.notices, nil)
-	}
-}
-
-func writeFixture(t *testing.T, path, dir string) {
-	var archive bytes.Buffer
-	w := zip.NewWriter(&archive)
-	must(t, errors.Join(w.AddFS(os.DirFS(dir)), w.Close()))
-	must(t, os.WriteFile(path, archive.Bytes(), 0o644))
-}
-
-func readFixture(t *testing.T, path string) string {
-	archive, err := zip.OpenReader(path)
-	must(t, err)
-	defer archive.Close()
-	dir := t.TempDir()
-	must(t, os.CopyFS(dir, archive))
-	return dir
 }
 
 func TestMigrationRunsOnce(t *testing.T) {
