@@ -43,14 +43,7 @@ func (s *Store) Backup(ctx context.Context, w io.Writer) error {
 // older one, and keeps a backup of what it replaces beside the store's own. A
 // backup that is damaged or cut short changes nothing.
 func (s *Store) Restore(ctx context.Context, r io.Reader) error {
-	var backup []entry
-	whole, err := readEntries(r, migrations(), func(e entry) error {
-		backup = append(backup, e)
-		return nil
-	})
-	if err == nil && !whole {
-		err = errors.New("the backup is damaged, cut short or not PRGenie's: try another")
-	}
+	backup, err := readBackup(r)
 	if err == nil {
 		err = s.databases[Personal].replace(ctx, backup)
 	}
@@ -58,6 +51,27 @@ func (s *Store) Restore(ctx context.Context, r io.Reader) error {
 		return fmt.Errorf("restore the store: %w", err)
 	}
 	return nil
+}
+
+func readBackup(r io.Reader) (backup []entry, err error) {
+	unusable := errors.New("the backup is damaged, cut short or not PRGenie's: try another")
+	// Some other file, which may be huge, is refused before its first line is read whole.
+	lines := bufio.NewReader(r)
+	start, err := lines.Peek(lines.Size())
+	if err != nil && !errors.Is(err, io.EOF) {
+		return nil, err
+	}
+	if !bytes.Contains(start, []byte(` {"format":`)) {
+		return nil, unusable
+	}
+	whole, err := readEntries(lines, migrations(), func(e entry) error {
+		backup = append(backup, e)
+		return nil
+	})
+	if err == nil && !whole {
+		err = unusable
+	}
+	return backup, err
 }
 
 // copyRecords writes every record, in entries with the format and revision of e.

@@ -212,3 +212,9 @@ func FuzzRestore(f *testing.F) {
 		must(t, store.Restore(t.Context(), &again))
 	})
 }
+
+func TestAnotherFileIsRefusedUnread(t *testing.T) {
+	other := bytes.NewReader(make([]byte, 1<<20))
+	same(t, Memory().Restore(t.Context(), other) != nil, true)
+	same(t, other.Len() > 1<<19, true)
+}

@@ -37,6 +37,9 @@ func (s *sum) Write(data []byte) (int, error) {
 	return len(data), nil
 }
 
+// logHeader is the size of what Badger writes before a value log's first record.
+const logHeader = 20
+
 // sumFile returns the zero sum for a missing file.
 func sumFile(path string) (s sum, err error) {
 	file, err := os.Open(path)
@@ -48,8 +51,10 @@ func sumFile(path string) (s sum, err error) {
 	}
 	defer file.Close()
 	if filepath.Ext(path) == ".vlog" {
-		// A value log can be large, and its records are checked as they are read.
-		s.Size, err = file.Seek(0, io.SeekEnd)
+		// A value log can be large, and its records are checked as they are read. Its header is not.
+		if _, err = io.Copy(&s, io.LimitReader(file, logHeader)); err == nil {
+			s.Size, err = file.Seek(0, io.SeekEnd)
+		}
 	} else {
 		_, err = io.Copy(&s, file)
 	}
