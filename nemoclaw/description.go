@@ -24,12 +24,18 @@ func (r renderer) description(p *Post) {
 	}
 
 	// Only generated text is ever shortened, and the longest sections first.
+	var tried []marker.Section
 	for room := maxBody; room >= minSection; room = room * 3 / 4 {
 		sections := slices.Clone(p.Description.Sections)
 		for i, s := range sections {
 			sections[i].Heading, sections[i].Text = r.line(s.Heading), r.fit(s.Text, room)
 		}
-		if p.Body = marker.Fill(r.Body, sections, p.Description.SlotsOnly, Disclosure); len(p.Body) <= maxBody {
+		// Filling parses the author's text, which an author can make slow.
+		if p.Body != "" && slices.Equal(sections, tried) {
+			continue
+		}
+		tried, p.Body = sections, marker.Fill(r.Body, sections, p.Description.SlotsOnly, Disclosure)
+		if len(p.Body) <= maxBody || len(marker.AuthorText(r.Body)) > maxBody {
 			break
 		}
 	}

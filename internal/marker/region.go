@@ -61,15 +61,17 @@ func Slots(body string) []string {
 func Fill(body string, sections []Section, slotsOnly bool, disclosure string) string {
 	text, edited := restore(body, true)
 	placed := slices.Clone(edited)
-	slots := findSlots(text)
-	for _, slot := range slices.Backward(slots) {
+	var filled strings.Builder
+	done := 0
+	for _, slot := range findSlots(text) {
 		i := slices.IndexFunc(sections, func(s Section) bool { return s.Name == slot.name })
 		if i < 0 || sections[i].Text == "" {
 			continue
 		}
-		text = text[:slot.start] + region(slot.name, slot.prefix, sections[i].Text) + text[slot.stop:]
-		placed = append(placed, slot.name)
+		filled.WriteString(text[done:slot.start] + region(slot.name, slot.prefix, sections[i].Text))
+		done, placed = slot.stop, append(placed, slot.name)
 	}
+	text = filled.String() + text[done:]
 
 	var rest []string
 	for _, s := range sections {
@@ -124,7 +126,7 @@ func restore(body string, keepEdited bool) (text string, edited []string) {
 		before := body[:at[0]]
 		inner, after, closed := strings.Cut(body[at[1]:], regionEnd(sum))
 		switch {
-		case !closed:
+		case !closed, strings.Contains(inner, "sum="+sum): // the end is that of a later region with the same text
 			before, after = body[:at[1]], body[at[1]:]
 		case keepEdited && checksum(inner) != sum:
 			before = body[:len(body)-len(after)]

@@ -10,8 +10,10 @@ import (
 
 var (
 	slotWord = regexp.MustCompile(`\b(pr_agent|prgenie):(type|summary|walkthrough|diagram)\b`)
-	// notForSlots matches an edited region or an HTML comment.
-	notForSlots = regexp.MustCompile(`(?s)<!-- prgenie-begin:.*?<!-- prgenie-end:\w+ -->|<!--.*?(?:-->|$)`)
+	comment  = regexp.MustCompile(`(?s)<!--.*?(?:-->|$)`)
+	// anyRegion has a pattern of its own: as an alternative to a comment, each
+	// region without an end would cost a search of the whole text.
+	anyRegion = regexp.MustCompile(`(?s)<!-- prgenie-begin:.*?<!-- prgenie-end:\w+ -->`)
 )
 
 // slot is a word such as "prgenie:summary" in a description.
@@ -26,7 +28,7 @@ func findSlots(text string) []slot {
 		return nil
 	}
 	doc := markdown.Scan(text)
-	hidden := notForSlots.FindAllStringIndex(text, -1)
+	hidden := append(comment.FindAllStringIndex(text, -1), anyRegion.FindAllStringIndex(text, -1)...)
 	var slots []slot
 	for _, at := range words {
 		covers := func(span []int) bool { return span[0] <= at[0] && at[0] < span[1] }

@@ -10,7 +10,7 @@ import (
 )
 
 // entity matches a character reference, also one whose ampersand is itself escaped.
-var entity = regexp.MustCompile(`&(?:amp;)*(#[0-9]+;?|#[xX][0-9a-fA-F]+;?|[a-z]+;)`)
+var entity = regexp.MustCompile(`&(?:amp;)*(#[0-9]+;?|#[xX][0-9a-fA-F]+;?|[a-zA-Z]+;)`)
 
 // Clean returns s with nothing that a terminal would obey. Line ends become
 // "\n" and tabs stay. Every other control or bidirectional character becomes a
@@ -24,7 +24,8 @@ func Clean(s string) string {
 	}
 	return entity.ReplaceAllStringFunc(s, func(match string) string {
 		decoded := html.UnescapeString("&" + entity.FindStringSubmatch(match)[1])
-		if shown := strings.Map(Visible, decoded); shown != decoded {
+		// Callers expand the tabs that they see, and would miss this one.
+		if shown := strings.ReplaceAll(strings.Map(Visible, decoded), "\t", "␉"); shown != decoded {
 			return shown
 		}
 		return match

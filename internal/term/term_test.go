@@ -21,6 +21,7 @@ func TestClean(t *testing.T) {
 		"\u009b2J \x9b \x7f":        "�2J � �",
 		"admin\u202e\u2066":         "admin��",
 		"&#27;[8m &#x1b; &#27 ":     "␛[8m ␛ ␛ ",
+		"&#009A &Tab;":              "␉A ␉",
 		"&rlm; &amp;#27;":           "� ␛",
 		"a &amp; b &lt; &#10; a&&b": "a &amp; b &lt; &#10; a&&b",
 	} {
