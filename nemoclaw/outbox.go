@@ -79,11 +79,11 @@ func (s *sending) post(ctx context.Context, i int) error {
 		return s.sent(ctx, i, p, url)
 	}
 
-	progress, verdict := Unsent, "was not sent"
+	progress, verdict := Unsent, "could not send"
 	if errors.Is(err, forge.ErrUncertain) || ctx.Err() != nil {
-		progress, verdict = Sending, "may not have been sent"
+		progress, verdict = Sending, "got no answer to"
 	}
-	err = fmt.Errorf("the %s for %s %s: %w; %s", p.Kind, s.draft.Ref, verdict, err, nextStep(p, err))
+	err = fmt.Errorf("%s the %s for %s: %w; %s", verdict, p.Kind, s.draft.Ref, err, nextStep(p, err))
 	p.Reason = s.gate.explain(err)
 	return errors.Join(err, s.advance(ctx, i, progress, s.gate.entry(s.draft, p, s.approval.By, OutcomeFailed)))
 }

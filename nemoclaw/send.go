@@ -1,6 +1,7 @@
 package nemoclaw
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -15,7 +16,7 @@ type Approval struct {
 	ID string `json:"id"`
 	// Hash is that of the draft as it was approved.
 	Hash string `json:"hash"`
-	// By names who approved, for the log.
+	// By names who approved, for the log. By default it is the signed-in user.
 	By string `json:"by"`
 	// Previewed reports that a person saw the draft. Otherwise a review only
 	// comments, unless review.request_changes is on.
@@ -120,7 +121,7 @@ func (s *sending) look(ctx context.Context) error {
 		}
 	}
 	f.Detail = detail
-	s.facts = f
+	s.facts, s.approval.By = f, cmp.Or(s.approval.By, f.Viewer)
 
 	memory, err := s.gate.recall(ctx, s.draft.Ref)
 	if err != nil {

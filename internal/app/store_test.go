@@ -17,6 +17,7 @@ import (
 
 	"gh-prgenie/cache"
 	"gh-prgenie/internal/mirror"
+	"gh-prgenie/nemoclaw"
 )
 
 var update = flag.Bool("update", false, "write the store of the current format in testdata")
@@ -124,4 +125,18 @@ func damage(t *testing.T, path, how string, share float64) {
 	default:
 		ok(t, os.Remove(path))
 	}
+}
+
+func TestDraftsNeedNoCache(t *testing.T) {
+	t.Parallel()
+	dir := unpack(t, "1")
+	unreadable := filepath.Join(dir, "fetched.format")
+	ok(t, os.Mkdir(unreadable, 0o700))
+	p := open(t, dir)
+	p.checkWork()
+
+	ok(t, os.Remove(unreadable))
+	draft := must(p.Drafts(t.Context(), p.repo))(t)[0]
+	receipt, _ := p.Send(t.Context(), nemoclaw.Approval{ID: draft.ID, Hash: draft.Hash})
+	equal(t, "who is logged", receipt.Results[0].By, "maya")
 }

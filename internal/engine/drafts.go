@@ -14,8 +14,8 @@ import (
 // Drafts returns the drafts that wait in a repository, or in all for the zero Repo.
 func (e *Engine) Drafts(ctx context.Context, repo forge.Repo) ([]nemoclaw.Draft, error) {
 	drafts, err := e.gate.Drafts(ctx, repo)
-	for i := 0; err == nil && i < len(drafts); i++ {
-		err = e.noteStale(ctx, &drafts[i])
+	for i := range drafts {
+		e.noteStale(ctx, &drafts[i])
 	}
 	return drafts, err
 }
@@ -23,18 +23,17 @@ func (e *Engine) Drafts(ctx context.Context, repo forge.Repo) ([]nemoclaw.Draft,
 // Draft returns one draft, or [nemoclaw.ErrNoDraft].
 func (e *Engine) Draft(ctx context.Context, id string) (nemoclaw.Draft, error) {
 	draft, err := e.gate.Draft(ctx, id)
-	if err != nil {
-		return draft, err
+	if err == nil {
+		e.noteStale(ctx, &draft)
 	}
-	err = e.noteStale(ctx, &draft)
 	return draft, err
 }
 
 // noteStale marks a draft whose pull request the cache has seen move on, ahead of any attempt to send it.
-func (e *Engine) noteStale(ctx context.Context, draft *nemoclaw.Draft) error {
+// A cache that cannot be read must not hide a person's drafts, and a send asks the forge.
+func (e *Engine) noteStale(ctx context.Context, draft *nemoclaw.Draft) {
 	pull, open, err := e.mirror.Pull(ctx, draft.Ref)
-	draft.Stale = draft.Stale || (open && pull.HeadSHA != draft.HeadSHA)
-	return err
+	draft.Stale = draft.Stale || (err == nil && open && pull.HeadSHA != draft.HeadSHA)
 }
 
 // EditDraft replaces the text of the draft's post at index.

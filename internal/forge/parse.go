@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 )
 
 // ParseRef reads a repository as people write it: "owner/repo",
@@ -86,11 +87,14 @@ func canonicalHost(host string) string {
 	return host
 }
 
-func isHost(host string) bool {
-	return regexp.MustCompile(`^(\w[\w.-]*|\[[0-9A-Fa-f:]+\])(:\d+)?$`).MatchString(host)
-}
+var (
+	hostPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(\w[\w.-]*|\[[0-9A-Fa-f:]+\])(:\d+)?$`) })
+	namePattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[\w.-]+$`) })
+)
+
+func isHost(host string) bool { return hostPattern().MatchString(host) }
 
 // isName reports whether name is safe as one segment of an API route.
 func isName(name string) bool {
-	return name != "." && name != ".." && len(name) <= 100 && regexp.MustCompile(`^[\w.-]+$`).MatchString(name)
+	return name != "." && name != ".." && len(name) <= 100 && namePattern().MatchString(name)
 }
