@@ -115,7 +115,7 @@ func (c *cli) examineAccess(ctx context.Context, e *examination, repo forge.Repo
 			fix = "Put a token for " + repo.Host + " in " + cmp.Or(host.TokenEnv, "a variable, and name that under token_env in your config file") + "."
 		}
 		e.fail("sign-in", err, fix)
-	case outOfReach(err):
+	case forge.OutOfReach(err):
 		e.fail("forge", err, "Check the network and any proxy, or wait. Until then --offline reads the cache.")
 	case forge.Failed(err):
 		e.fail("repository", err, "Check the spelling of "+repo.String()+", and that the token may read it.")

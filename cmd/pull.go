@@ -111,7 +111,7 @@ func (c *cli) conversationCommand() *cobra.Command {
 		Example: examples("conversation cli/cli 1234", "conversation 1234 --jq '.threads[] | select(.resolved | not)'"),
 	}, func(ctx context.Context, ref forge.Ref) error {
 		detail, err := c.app.Fetch(ctx, ref)
-		if outOfReach(err) {
+		if forge.OutOfReach(err) {
 			c.notef("Warning: %v\nLooking in the cache.", err)
 			detail, err = c.app.Conversation(ctx, ref)
 		}

@@ -82,7 +82,7 @@ func (c *cli) refreshWith(ctx context.Context, opts mirror.Options, offline bool
 			return fmt.Errorf("%s is %w: run \"gh prgenie sync %[3]s/%[1]s\"", repo, engine.ErrNotSynced, repo.Host)
 		case cached && errors.Is(syncErr, forge.ErrPartial):
 			c.notef("Warning: %v", syncErr)
-		case cached && outOfReach(syncErr):
+		case cached && forge.OutOfReach(syncErr):
 			c.notef("Warning: %v\nThis is the cached copy of %s, synced %s.", syncErr, repo, layout.Ago(c.sys.Now(), status.SyncedAt))
 		case syncErr != nil:
 			return syncErr
@@ -102,10 +102,4 @@ func (c *cli) ensureSynced(ctx context.Context, repo forge.Repo) error {
 		return err
 	}
 	return c.refresh(ctx, false, repo)
-}
-
-// outOfReach reports whether err only says that the forge does not answer for now.
-func outOfReach(err error) bool {
-	_, limited := errors.AsType[*forge.RateLimitError](err)
-	return limited || errors.Is(err, forge.ErrUnreachable)
 }

@@ -3,7 +3,6 @@ package finding
 import (
 	"context"
 	_ "embed"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -71,7 +70,7 @@ func Reflect(ctx context.Context, model llm.Model, part brief.Part, agent string
 	}
 	task.Data = list.String()
 	answer, err := llm.Ask[reflection](ctx, model, part.Request(task), "submit_scores")
-	if errors.Is(err, llm.ErrInvalid) || errors.Is(err, llm.ErrTruncated) {
+	if llm.BadAnswer(err) {
 		return Checked{Kept: findings, Failed: true}, nil
 	}
 	if err != nil {

@@ -156,9 +156,8 @@ func (v *visit) vet(ctx context.Context, o order) (answer string, runnable bool,
 
 // isPassing reports whether err may be gone at the next try.
 func isPassing(ctx context.Context, err error) bool {
-	_, limited := errors.AsType[*forge.RateLimitError](err)
-	return err != nil && (limited || ctx.Err() != nil || slices.ContainsFunc(
-		[]error{forge.ErrUnreachable, forge.ErrUncertain, forge.ErrPartial, forge.ErrSignIn, nemoclaw.ErrStale},
+	return err != nil && (forge.OutOfReach(err) || ctx.Err() != nil || slices.ContainsFunc(
+		[]error{forge.ErrUncertain, forge.ErrPartial, forge.ErrSignIn, nemoclaw.ErrStale},
 		func(passing error) bool { return errors.Is(err, passing) },
 	))
 }
@@ -174,7 +173,7 @@ func reasonFor(act Act) string {
 	switch {
 	case errors.Is(act.Err, llm.ErrUnavailable):
 		return "No model is available just now. Give the command again later."
-	case errors.Is(act.Err, llm.ErrInvalid), errors.Is(act.Err, llm.ErrTruncated):
+	case llm.BadAnswer(act.Err):
 		return "The model gave no usable answer. Give the command again."
 	case errors.Is(act.Err, llm.ErrOverflow):
 		return "The request is too long for the model."

@@ -37,7 +37,7 @@ func (e *Engine) Backtest(ctx context.Context, repo forge.Repo, limit int, progr
 		return backtest.Report{}, err
 	}
 	past, partial := mirror.LoadPast(ctx, reader, repo, limit, progress)
-	if partial != nil && !errors.Is(partial, forge.ErrPartial) {
+	if forge.Failed(partial) {
 		return backtest.Report{}, partial
 	}
 	report, err := backtest.Run(ctx, past.Pulls, past.Commits, policy.Settings)

@@ -146,7 +146,7 @@ func (e *Engine) extractPersona(ctx context.Context, reader forge.Reader, repo f
 		return fmt.Errorf("read the reviews of %s: %w", login, err)
 	}
 	extracted, err := persona.Extract(about(ctx, repo.Item(0)), e.model, persona.Facts{Login: login, Reviews: reviews, Policy: fallback}, e.now())
-	if errors.Is(err, llm.ErrInvalid) || errors.Is(err, llm.ErrTruncated) {
+	if llm.BadAnswer(err) {
 		return errors.Join(err, e.personaFailures().Put(ctx, key, true))
 	} else if err != nil {
 		return err

@@ -33,7 +33,7 @@ func (e *Engine) Conversation(ctx context.Context, ref forge.Ref) (forge.Detail,
 		}
 	}
 	detail, err := e.Fetch(ctx, ref)
-	if _, limited := errors.AsType[*forge.RateLimitError](err); found && (limited || errors.Is(err, forge.ErrUnreachable)) {
+	if found && forge.OutOfReach(err) {
 		return cached, nil
 	}
 	return detail, err

@@ -63,7 +63,7 @@ func (e *Engine) Sync(ctx context.Context, repo forge.Repo, opts mirror.Options)
 		}
 	}
 	report, err = e.mirror.Sync(ctx, reader, repo, opts)
-	if err != nil && !errors.Is(err, forge.ErrPartial) {
+	if forge.Failed(err) {
 		return report, err
 	}
 	return report, errors.Join(err, e.settle(ctx, repo, report))

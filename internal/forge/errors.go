@@ -23,6 +23,12 @@ var (
 // Failed reports whether err leaves nothing to use: it is neither nil nor a partial answer.
 func Failed(err error) bool { return err != nil && !errors.Is(err, ErrPartial) }
 
+// OutOfReach reports whether err only says that the forge does not answer for now.
+func OutOfReach(err error) bool {
+	_, limited := errors.AsType[*RateLimitError](err)
+	return limited || errors.Is(err, ErrUnreachable)
+}
+
 // RateLimitError reports that the forge takes no more requests for now.
 type RateLimitError struct {
 	Reset time.Time

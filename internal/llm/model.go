@@ -21,6 +21,9 @@ var (
 	ErrTruncated = errors.New("the model's answer was cut off")
 )
 
+// BadAnswer reports whether err says that the model did answer, but to no use.
+func BadAnswer(err error) bool { return errors.Is(err, ErrInvalid) || errors.Is(err, ErrTruncated) }
+
 // Model answers requests. It is safe for concurrent use.
 type Model interface {
 	Complete(ctx context.Context, req Request) (Response, error)
