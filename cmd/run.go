@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"slices"
 
-	"gh-prgenie/agents/review"
 	"gh-prgenie/cmd/report"
 	"gh-prgenie/internal/engine"
 	"gh-prgenie/internal/forge"
@@ -42,9 +41,6 @@ func (c *cli) run(ctx context.Context, job engine.Job, how posting) error {
 	}
 	c.progressf("Reading the change…")
 	result, err := c.app.Run(ctx, job)
-	if errors.Is(err, review.ErrNothingNew) {
-		result.Notes, err = append(result.Notes, err.Error()), nil
-	}
 	if err != nil && result.Trust == nil {
 		return err
 	}

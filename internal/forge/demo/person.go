@@ -148,11 +148,6 @@ func (p Person) Label(number int, label string) {
 	p.on(number, func(it *item, by act) { it.setLabel(by, label, true) })
 }
 
-// Unlabel removes a label.
-func (p Person) Unlabel(number int, label string) {
-	p.on(number, func(it *item, by act) { it.setLabel(by, label, false) })
-}
-
 // Close closes an item.
 func (p Person) Close(number int) {
 	p.on(number, func(it *item, by act) { it.State, it.ClosedAt = forge.Closed, by.at })
