@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	"gh-prgenie/agents/persona"
 	"gh-prgenie/agents/reviewers"
@@ -16,6 +15,7 @@ import (
 	"gh-prgenie/internal/figure"
 	"gh-prgenie/internal/forge"
 	"gh-prgenie/internal/llm"
+	"gh-prgenie/internal/logins"
 )
 
 // Persona returns a maintainer's persona with their edits, or the policy's until
@@ -160,7 +160,7 @@ func (e *Engine) personaFailures() *cache.Table[bool] {
 	return cache.NewTable[bool](e.store, cache.Fetched, "persona-failures").WithTTL(figure.Day)
 }
 
-func personaKey(repo forge.Repo, login string) string { return repo.Key() + strings.ToLower(login) }
+func personaKey(repo forge.Repo, login string) string { return repo.Key() + logins.Key(login) }
 
 // voice returns the login whose persona the run speaks in.
 func (r *run) voice() string { return cmp.Or(r.Voice, r.state.Overview.Viewer) }

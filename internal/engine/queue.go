@@ -5,11 +5,11 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 	"time"
 
 	"gh-prgenie/agents/trust"
 	"gh-prgenie/internal/forge"
+	"gh-prgenie/internal/logins"
 	"gh-prgenie/internal/queue"
 )
 
@@ -70,7 +70,7 @@ func (e *Engine) SetBand(ctx context.Context, repo forge.Repo, login string, lev
 	if !slices.Contains([]trust.Level{"", trust.High, trust.Medium, trust.New, trust.Flagged}, level) {
 		return fmt.Errorf("%q is not a trust band: use high, medium, new or flagged", level)
 	}
-	login = strings.ToLower(strings.TrimPrefix(login, "@"))
+	login = logins.Key(login)
 	defer e.changed(repo.Item(0), TopicRows)
 	return e.personal.bands.Update(ctx, repo.Key(), func(bands *map[string]trust.Level, _ bool) error {
 		*bands = made(*bands)
