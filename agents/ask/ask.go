@@ -126,8 +126,5 @@ func Comment(q Question, r Result, inThread bool) string {
 			text = "On " + diff.Code(diff.Place(q.Lines)) + ":\n\n" + text
 		}
 	}
-	if !r.Coverage.Complete() {
-		text += "\n\n" + r.Coverage.Markdown()
-	}
-	return text
+	return text + r.Coverage.Caveat()
 }

@@ -111,8 +111,5 @@ func Comment(r Result, entry string, settings config.Changelog) string {
 		text += ", under " + diff.Code(r.Section)
 	}
 	text += ":\n\n" + diff.Block("markdown", entry)
-	if !r.Coverage.Complete() {
-		text += "\n\n" + r.Coverage.Markdown()
-	}
-	return text
+	return text + r.Coverage.Caveat()
 }

@@ -21,10 +21,7 @@ func Sections(r Result, settings config.Describe) []marker.Section {
 			sections = append(sections, marker.Section{Name: name, Heading: heading, Text: text})
 		}
 	}
-	summary := "- " + strings.Join(r.Summary, "\n- ")
-	if !r.Coverage.Complete() {
-		summary += "\n\n" + r.Coverage.Markdown()
-	}
+	summary := "- " + strings.Join(r.Summary, "\n- ") + r.Coverage.Caveat()
 	chart := mermaid(r.Edges)
 	add(settings.Type, marker.Type, "Type", strings.Join(r.Types, ", "))
 	add(true, marker.Summary, "Summary", summary)

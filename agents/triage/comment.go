@@ -8,6 +8,7 @@ import (
 	"gh-prgenie/agents/requirement"
 	"gh-prgenie/internal/config"
 	"gh-prgenie/internal/diff"
+	"gh-prgenie/internal/figure"
 )
 
 // Comment returns the Markdown of the triage post, without marker or disclosure.
@@ -44,14 +45,10 @@ func CheckTitle(r Result, in Input) string {
 	if in.Risk.Label() != "" {
 		title += ", risk " + string(in.Risk.Level)
 	}
-	switch n := len(r.Concerns); n {
-	case 0:
+	if len(r.Concerns) == 0 {
 		return title + ", no concerns"
-	case 1:
-		return title + ", 1 concern"
-	default:
-		return fmt.Sprintf("%s, %d concerns", title, n)
 	}
+	return title + ", " + figure.Count(len(r.Concerns), "concern")
 }
 
 func sensitivePaths(paths []string) string {

@@ -81,3 +81,11 @@ func (c Coverage) Markdown() string {
 	}
 	return fmt.Sprintf("PRGenie read %d of %d changed files in full. Left out: %s.", c.FilesRead, c.Files, strings.Join(groups, "; "))
 }
+
+// Caveat returns a paragraph to end a post with, and nothing if the reading was [Coverage.Complete].
+func (c Coverage) Caveat() string {
+	if c.Complete() {
+		return ""
+	}
+	return "\n\n" + c.Markdown()
+}
