@@ -3,6 +3,7 @@ package engine
 import (
 	"context"
 	"errors"
+	"fmt"
 	"time"
 
 	"gh-prgenie/internal/forge"
@@ -89,4 +90,11 @@ func (e *Engine) settle(ctx context.Context, repo forge.Repo, report mirror.Repo
 func (e *Engine) setSync(repo forge.Repo, state SyncState) {
 	e.syncs.Store(repo.Key(), state)
 	e.changed(repo.Item(0), TopicStatus)
+}
+
+// ErrNotSynced is the answer from the cache about a repository that is not in it.
+var ErrNotSynced = errors.New("not in the cache yet")
+
+func notSynced(repo forge.Repo) error {
+	return fmt.Errorf("%s is %w: run `gh prgenie sync %[1]s`", repo, ErrNotSynced)
 }
