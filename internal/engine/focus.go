@@ -56,8 +56,8 @@ func (e *Engine) Focus(refs ...forge.Ref) {
 // Triaging returns the state of a pull request's triage in the background. It does not block.
 func (e *Engine) Triaging(ref forge.Ref) Triaging { return e.attention.last(ref).Triaging }
 
-// attend triages what is in focus, one pull request at a time.
-func (e *Engine) attend(ctx context.Context) {
+// triageFocused triages what is in focus, one pull request at a time.
+func (e *Engine) triageFocused(ctx context.Context) {
 	var rested <-chan time.Time
 	for {
 		select {

@@ -43,7 +43,7 @@ func (e *Engine) Watch(ctx context.Context, repos ...forge.Repo) {
 	if e.events != nil {
 		group.Go(func() { e.events.Follow(ctx, func(repo forge.Repo) { signal(wakes[repo.Key()]) }) })
 	}
-	group.Go(func() { e.attend(Unasked(ctx)) })
+	group.Go(func() { e.triageFocused(Unasked(ctx)) })
 	defer group.Wait()
 
 	tick := time.NewTicker(neighbourEvery)
