@@ -129,7 +129,7 @@ func (b *Brief) pack(halvings int) *packing {
 	}
 	for i, text := range packed.Parts {
 		part := Part{Index: i, Count: len(packed.Parts), brief: b}
-		part.shared = p.head + Fence(b.diffTitle(part), text)
+		part.shared = p.head + fence(b.diffTitle(part), text)
 		p.parts = append(p.parts, part)
 	}
 	return p

@@ -45,7 +45,7 @@ type Part struct {
 func (p Part) Request(task Task) llm.Request {
 	text := p.instructions(task)
 	if task.Data != "" {
-		text = Fence("For the task", Shorten(task.Data, p.Room(task))) + text
+		text = fence("For the task", Shorten(task.Data, p.Room(task))) + text
 	}
 	return llm.Request{
 		Agent: task.Agent, Class: task.Class, Light: task.Light,
@@ -120,7 +120,7 @@ func Combine[T any](ctx context.Context, b *Brief, do func(context.Context, Part
 	for i, result := range parts {
 		notes.WriteString(Shorten(fmt.Sprintf("Part %d: %s", i+1, note(result)), p.budget/len(parts)-1) + "\n")
 	}
-	shared := p.head + Fence("Your notes on each part of the diff, to combine into one answer", notes.String())
+	shared := p.head + fence("Your notes on each part of the diff, to combine into one answer", notes.String())
 	whole, err = do(ctx, Part{Count: 1, Notes: true, brief: b, shared: shared})
 	return whole, parts, err
 }

@@ -31,8 +31,8 @@ var (
 	blankLines    = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\s*\n\s*\n`) })
 )
 
-// Fence marks text from outside as data, under a title, in tags that it cannot close.
-func Fence(title, text string) string {
+// fence marks text from outside as data, under a title, in tags that it cannot close.
+func fence(title, text string) string {
 	text = closingTag().ReplaceAllString(strings.TrimSuffix(text, "\n"), `<\$1`)
 	return "# " + title + "\n<untrusted>\n" + text + "\n</untrusted>\n"
 }
@@ -90,7 +90,7 @@ func (b *Brief) pullText(room int) string {
 	if text.Len() == 0 {
 		return ""
 	}
-	return Fence("Pull request", text.String())
+	return fence("Pull request", text.String())
 }
 
 func (b *Brief) issuesText(room int) string {
@@ -102,7 +102,7 @@ func (b *Brief) issuesText(room int) string {
 		text := fmt.Sprintf("Issue %d: %s\n%s", issue.Number, issue.Title, prose(issue.Body))
 		texts = append(texts, Shorten(text, min(room/len(b.Issues), maxIssueTokens)))
 	}
-	return Fence("Linked issues", strings.Join(texts, "\n\n"))
+	return fence("Linked issues", strings.Join(texts, "\n\n"))
 }
 
 // listText names the files that a part does not show: the skipped ones and,
@@ -127,7 +127,7 @@ func (b *Brief) listText(packed diff.Packed, room int) string {
 	if len(packed.Parts) > 1 {
 		title = fmt.Sprintf("All %d changed files", len(b.Files))
 	}
-	return Fence(title, Shorten(strings.Join(lines, "\n"), room-frameTokens))
+	return fence(title, Shorten(strings.Join(lines, "\n"), room-frameTokens))
 }
 
 func (b *Brief) diffTitle(p Part) string {

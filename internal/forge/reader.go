@@ -55,6 +55,10 @@ type Reader interface {
 	WikiFile(ctx context.Context, repo Repo, path string) (string, error)
 }
 
+// Readers returns the reader for a repository's host. It signs in on first use,
+// so work that needs only the cache never asks for a token.
+type Readers func(Repo) (Reader, error)
+
 // Query selects pull requests or issues.
 type Query struct {
 	Scope Scope

@@ -62,7 +62,7 @@ func (c *Client) discover(ctx context.Context) (*server, error) {
 	}
 	base, err := url.Parse(c.opts.BaseURL)
 	if err != nil || base.Host == "" || base.Scheme != "http" && base.Scheme != "https" {
-		return nil, fmt.Errorf("%w: VLLM_BASE_URL is not an address such as %s", ErrUnavailable, DefaultBaseURL)
+		return nil, fmt.Errorf("%w: VLLM_BASE_URL is not an address such as %s", ErrUnavailable, defaultBaseURL)
 	}
 	s := &server{}
 	if s.listing, err = c.list(ctx); err != nil {

@@ -5,8 +5,8 @@ import (
 	"time"
 )
 
-// DefaultBaseURL is where vLLM listens unless told otherwise.
-const DefaultBaseURL = "http://localhost:8000/v1"
+// defaultBaseURL is where vLLM listens unless told otherwise.
+const defaultBaseURL = "http://localhost:8000/v1"
 
 const (
 	defaultModel    = "nvidia/nemotron-3-super-120b-a12b"
@@ -55,7 +55,7 @@ type Options struct {
 }
 
 func (o Options) withDefaults() Options {
-	o.BaseURL = cmp.Or(o.BaseURL, DefaultBaseURL)
+	o.BaseURL = cmp.Or(o.BaseURL, defaultBaseURL)
 	o.Timeout = cmp.Or(o.Timeout, defaultTimeout)
 	if o.Concurrency < 1 {
 		o.Concurrency = defaultConcurrency

@@ -48,7 +48,7 @@ func Arrange(rows []Row, marks Marks, now time.Time) []Row {
 	}
 	slices.SortFunc(order, compareRows)
 	ranked := make([]Row, 0, len(rows))
-	for _, turn := range Turns() {
+	for _, turn := range turns() {
 		first := len(ranked)
 		for _, row := range order {
 			if row.Turn == turn {

@@ -34,7 +34,7 @@ func keyParser(key string) (parser, bool) {
 	case "demand":
 		return oneOf(func(r *Row) demand.Level { return r.Demand.Level }, demand.None, demand.Low, demand.Medium, demand.High), true
 	case "turn":
-		return oneOf(func(r *Row) Turn { return r.Turn }, Turns()...), true
+		return oneOf(func(r *Row) Turn { return r.Turn }, turns()...), true
 	case "ci":
 		return oneOf(func(r *Row) CIState { return r.CI.State }, CIPassing, CIFailing, CIPending, CINone), true
 	case "is":

@@ -28,8 +28,8 @@ const (
 	Snoozed       Turn = "snoozed"
 )
 
-// Turns returns the sections in the order in which they are shown.
-func Turns() []Turn { return []Turn{NeedsMe, AuthorReplied, Ready, Waiting, Snoozed} }
+// turns returns the sections in the order in which they are shown.
+func turns() []Turn { return []Turn{NeedsMe, AuthorReplied, Ready, Waiting, Snoozed} }
 
 // Item is what the rows of pull requests and of issues share. Its text is as
 // the forge gave it, not yet cleaned for a terminal.

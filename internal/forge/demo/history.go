@@ -84,7 +84,7 @@ func (s scene) playHistory(h history, final Files) {
 			initial[d.Path] += d.todo()
 		}
 	}
-	s.as(SampleViewer, historyStart+30*day).Commit("Import the service", initial)
+	s.as(sampleViewer, historyStart+30*day).Commit("Import the service", initial)
 	gap := ((historyStart - historyEnd) / time.Duration(len(pulls))).Truncate(time.Hour)
 	for i, d := range pulls {
 		merger := maintainers[slices.IndexFunc(maintainers, func(login string) bool { return login != d.author.Login })]

@@ -21,8 +21,8 @@ import (
 //go:embed sample
 var sampleFiles embed.FS
 
-// SampleViewer is the maintainer who is signed in to the sample.
-const SampleViewer = "maya"
+// sampleViewer is the maintainer who is signed in to the sample.
+const sampleViewer = "maya"
 
 // SampleRepo names the sample repository, on a host that cannot exist.
 func SampleRepo() forge.Repo { return forge.Repo{Host: "demo.invalid", Owner: "acme", Name: "widgets"} }
@@ -31,7 +31,7 @@ func SampleRepo() forge.Repo { return forge.Repo{Host: "demo.invalid", Owner: "a
 // history, open pull requests in every state, and issues. All of it is dated
 // back from now, and is otherwise the same each time.
 func Sample(now func() time.Time) *Forge {
-	s := scene{f: New(SampleRepo(), SampleViewer, now), now: now().Truncate(time.Second)}
+	s := scene{f: New(SampleRepo(), sampleViewer, now), now: now().Truncate(time.Second)}
 	s.f.languages = []string{"Python", "SQL"}
 	files := Files{}
 	for _, file := range txtar.Parse(sampleFile("files.txtar")).Files {
