@@ -13,7 +13,6 @@ import (
 	"gh-prgenie/internal/config"
 	"gh-prgenie/internal/diff"
 	"gh-prgenie/internal/forge"
-	"gh-prgenie/internal/glob"
 	"gh-prgenie/internal/llm"
 )
 
@@ -115,7 +114,7 @@ func (b *Brief) pack(halvings int) *packing {
 		Budget:    budget,
 		Parts:     max(b.Settings.Model.MaxCalls, 1),
 		Tokens:    llm.Tokens,
-		Ignored:   ignored(b.Settings),
+		Ignored:   b.Settings.Ignore.FileMatcher(),
 		Sensitive: b.Sensitive,
 		Contents:  b.Contents,
 		Widening:  diff.Widening{Before: context.LinesBefore, After: context.LinesAfter, Enclosing: context.Enclosing},
@@ -135,11 +134,6 @@ func (b *Brief) pack(halvings int) *packing {
 	return p
 }
 
-func ignored(settings config.Settings) func(string) bool {
-	patterns, expressions := glob.New(settings.Ignore.Files), settings.Ignore.FileMatcher()
-	return func(path string) bool { return patterns.Match(path) || expressions(path) }
-}
-
 // maxWanted keeps the contents to one request. A larger change has no room for more context.
 const maxWanted = 50
 
@@ -148,7 +142,7 @@ func Wanted(patches []forge.Patch, settings config.Settings) []string {
 	if c := settings.Context; c.LinesBefore == 0 && c.LinesAfter == 0 && !c.Enclosing {
 		return nil
 	}
-	isIgnored := ignored(settings)
+	isIgnored := settings.Ignore.FileMatcher()
 	var paths []string
 	for _, p := range patches {
 		edited := p.Text != "" && p.Status != forge.Added && p.Status != forge.Deleted
