@@ -32,7 +32,6 @@ type Forge struct {
 	joined       map[string]time.Time
 	commits      map[string]*commit
 	branches     map[string]*commit
-	wiki         map[string]string
 	items        map[int]*item
 	lastNumber   int
 	lastID       int64
@@ -52,7 +51,6 @@ func New(repo forge.Repo, viewer string, now func() time.Time) *Forge {
 		joined:       map[string]time.Time{},
 		commits:      map[string]*commit{},
 		branches:     map[string]*commit{},
-		wiki:         map[string]string{},
 		items:        map[int]*item{},
 	}
 	f.branches[DefaultBranch] = f.commit(nil, act{actor: actor(viewer)}, "Create the repository", nil)
@@ -74,12 +72,6 @@ func (f *Forge) SetRole(login string, canWrite bool) {
 	if delete(f.writers, login); canWrite {
 		f.writers[login] = true
 	}
-}
-
-// SetWikiFile writes a file of the wiki.
-func (f *Forge) SetWikiFile(path, text string) {
-	defer f.lock()()
-	f.wiki[path] = text
 }
 
 // SetCheck reports a CI result for a pull request's head, which moves no timestamp.

@@ -230,14 +230,10 @@ func (f *Forge) Commits(ctx context.Context, repo forge.Repo, paths []string, si
 	})
 }
 
-// WikiFile implements [forge.Reader].
+// WikiFile implements [forge.Reader]. The wiki is empty.
 func (f *Forge) WikiFile(ctx context.Context, repo forge.Repo, path string) (string, error) {
 	return read(ctx, f, "WikiFile", repo, func() (string, error) {
-		text, ok := f.wiki[path]
-		if !ok {
-			return "", fmt.Errorf("wiki file %s: %w", path, forge.ErrNotFound)
-		}
-		return text, nil
+		return "", fmt.Errorf("wiki file %s: %w", path, forge.ErrNotFound)
 	})
 }
 
