@@ -143,7 +143,7 @@ func (e *Engine) tidy(ctx context.Context, repo forge.Repo) error {
 		return err
 	}
 	for _, d := range drafts {
-		if Tool(d.Tool) == Triage && d.Basis.State == forge.Open && !open[d.Ref.Key()] && !d.Edited && d.Error == "" {
+		if Tool(d.Tool) == Triage && !open[d.Ref.Key()] && lapsesOnClose(d) {
 			if err := e.gate.Drop(ctx, d.ID, "PRGenie, as the pull request was closed"); err != nil && !errors.Is(err, nemoclaw.ErrNoDraft) {
 				return err
 			}
@@ -153,4 +153,10 @@ func (e *Engine) tidy(ctx context.Context, repo forge.Repo) error {
 		maps.DeleteFunc(marks.Read, func(key string, _ time.Time) bool { return !open[key] })
 		return nil
 	})
+}
+
+// lapsesOnClose reports whether a draft is worth nothing once its item is
+// closed: it was made for an open one, and nobody edited it or tried to send it.
+func lapsesOnClose(d nemoclaw.Draft) bool {
+	return d.Basis.State == forge.Open && !d.Edited && d.Error == ""
 }

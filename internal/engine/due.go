@@ -59,7 +59,7 @@ func (a *Attendant) forget(ctx context.Context, repo forge.Repo, closed []string
 		return err
 	}
 	for _, d := range drafts {
-		if slices.Contains(closed, d.Ref.Key()) && d.Basis.State == forge.Open && !d.Edited && d.Error == "" {
+		if slices.Contains(closed, d.Ref.Key()) && lapsesOnClose(d) {
 			if err := a.DropDraft(ctx, d.ID, "PRGenie, as the item was closed"); err != nil && !errors.Is(err, nemoclaw.ErrNoDraft) {
 				return err
 			}
