@@ -193,8 +193,14 @@ func (c *cli) sendWaiting(ctx context.Context, d desk, draft nemoclaw.Draft, how
 	case !c.wantsJSON() || how.asks():
 		err = c.print(func(p *report.Page) { p.Draft(draft, false) })
 	}
-	if err != nil || how.dryRun {
+	switch {
+	case err != nil, how.dryRun && c.onRelay:
 		return none, err
+	case how.dryRun:
+		if _, err := c.app.Policy(ctx, draft.Ref.Repo); err != nil {
+			return none, err
+		}
+		return none, c.policyFault(ctx, draft.Ref.Repo)
 	}
 	return c.send(ctx, d, draft, how)
 }

@@ -115,7 +115,7 @@ func (c *cli) sendResult(ctx context.Context, out *outcome, how posting) error {
 func (c *cli) nothingToSend(ctx context.Context, result engine.Result) error {
 	if len(result.Posts) == 0 || slices.ContainsFunc(result.Posts, func(p nemoclaw.Post) bool { return p.Allowed }) {
 		c.notef("Nothing new to send to %s.", result.Ref)
-		return nil
+		return c.policyFault(ctx, result.Ref.Repo)
 	}
 	refusal := fmt.Errorf("nothing was sent: %s", result.Posts[0].Reason)
 	if draft, err := c.app.Draft(ctx, result.Tool.DraftID(result.Ref)); err == nil {

@@ -91,6 +91,8 @@ func TestABrokenPolicyStopsAllPosts(t *testing.T) {
 	if got := w.run(1, "triage-pr 412 --dry-run --jq .error"); !strings.Contains(got, "prgenie.yml:2") {
 		t.Errorf("the JSON's error is %q", got)
 	}
+	w.run(1, "drafts send 412 --dry-run", "prgenie.yml:2")
+	w.run(1, "describe 403 --markers --yes", "prgenie.yml:2")
 	w.run(0, "ask 412 Why?", "Warning: ", "prgenie.yml:2")
 	w.run(1, "policy show", "prgenie.yml:2")
 	w.run(1, "doctor", "policy check")

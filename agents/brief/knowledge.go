@@ -71,7 +71,7 @@ func NewKnowledge(files map[string]forge.File, settings config.Settings) Knowled
 func rulePaths(tree []string, settings config.Settings) []string {
 	var paths []string
 	for _, name := range settings.Context.Files {
-		for _, folder := range []string{"", ".github", "docs"} {
+		for _, folder := range []string{"", ".github", ".gitea", ".forgejo", "docs"} {
 			want := path.Join(folder, name)
 			if i := slices.IndexFunc(tree, func(p string) bool { return strings.EqualFold(p, want) }); i >= 0 {
 				if !slices.Contains(paths, tree[i]) {

@@ -14,10 +14,10 @@ import (
 
 func TestKnowledgePaths(t *testing.T) {
 	tree := []string{
-		".github/Contributing.md", "AGENTS.md", "docs/AGENTS.md", "README.md", "node_modules/x/SKILL.md",
+		".github/Contributing.md", "AGENTS.md", "docs/AGENTS.md", ".forgejo/best_practices.md", "README.md", "node_modules/x/SKILL.md",
 		"s/a/SKILL.md", "s/a/notes/more.md", "s/a/run.py", "s/a/scripts/how.md", "s/b/SKILL.md",
 	}
-	want := []string{"AGENTS.md", ".github/Contributing.md", "s/a/SKILL.md", "s/b/SKILL.md", "s/a/notes/more.md"}
+	want := []string{"AGENTS.md", ".github/Contributing.md", ".forgejo/best_practices.md", "s/a/SKILL.md", "s/b/SKILL.md", "s/a/notes/more.md"}
 	if d := cmp.Diff(want, brief.KnowledgePaths(tree, config.Defaults())); d != "" {
 		t.Error(d)
 	}

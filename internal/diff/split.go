@@ -45,8 +45,17 @@ func Split(raw string) ([]forge.Patch, error) {
 			f.OldName, f.NewName = strings.TrimPrefix(f.OldName, "a/"), strings.TrimPrefix(f.NewName, "b/")
 		}
 		patches[i] = patchOf(f)
+		if i > 0 && isTorn(patches[i-1], patches[i]) {
+			return nil, fmt.Errorf("the diff is damaged in the header of %q, so make it again with `git diff --no-color`", patches[i-1].Path)
+		}
 	}
 	return patches, nil
+}
+
+// isTorn reports whether the parser, stopped by a line it does not know in a git
+// header, took the header for one file and its hunks for another.
+func isTorn(header, hunks forge.Patch) bool {
+	return header.Text == "" && !header.Binary && (hunks.Path == "b/"+header.Path || hunks.Path == "a/"+header.Path)
 }
 
 // withLF ends every line of text, the last one too, with a bare line feed.

@@ -90,7 +90,8 @@ func TestSplitRefuses(t *testing.T) {
 	for raw, want := range map[string]string{
 		"hello\n":                             "not a unified diff",
 		"--- a\n+++ b\n@@ -1,3 +1,3 @@\n-a\n": "damaged",
-		strings.Repeat("x", diff.MaxBytes+1):  "larger than 64 MB",
+		"diff --git a/x b/x\nnew\u00a0file mode 100644\n--- /dev/null\n+++ b/x\n@@ -0,0 +1 @@\n+a\n": `damaged in the header of "x"`,
+		strings.Repeat("x", diff.MaxBytes+1): "larger than 64 MB",
 	} {
 		if _, err := diff.Split(raw); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("error = %v, want %q", err, want)
