@@ -24,10 +24,10 @@ func loadEnv(t *testing.T, userFile string, environ ...string) config.Env {
 
 func TestNoConfigFile(t *testing.T) {
 	env, err := config.LoadEnv(config.Sources{ConfigDir: t.TempDir(), DataDir: "data"})
-	equal(t, nil, err)
-	equal(t, config.DefaultUser(), env.User)
-	equal(t, filepath.Join("data", "prgenie"), env.DataDir)
-	equal(t, 0, len(env.Secrets()))
+	same(t, err, nil)
+	same(t, env.User, config.DefaultUser())
+	same(t, env.DataDir, filepath.Join("data", "prgenie"))
+	same(t, len(env.Secrets()), 0)
 }
 
 func TestEnvironmentBeatsFiles(t *testing.T) {
@@ -43,7 +43,7 @@ model: {name: file, light: file, provider: file, temperature: 0}
 		"ENABLE_NVEXT_HEADERS=0", "MOCK_MODE=true", "LLM_MOCK_MODE=false", "GITHUB_APP_ID=42")
 	from.EnvFile = writeFile(t, ".env", "\uFEFFVLLM_MODEL=dotenv\r\nexport VLLM_LIGHT_MODEL='dotenv' # cheap\r\n")
 	env, err := config.LoadEnv(from)
-	equal(t, nil, err)
+	same(t, err, nil)
 
 	want := config.DefaultUser()
 	want.Repos, want.Theme, want.SkillPaths = []string{"acme/widgets"}, config.ThemeLight, []string{filepath.Join("home", "skills")}
@@ -52,13 +52,13 @@ model: {name: file, light: file, provider: file, temperature: 0}
 	want.Commands = []config.Command{{Key: "T", Run: []string{"make", "test"}}}
 	want.Model.Name, want.Model.Light, want.Model.Provider = "process", "dotenv", "file"
 	want.Model.Fallbacks, want.Model.Temperature, want.Model.Hints = []string{"a/b", "c"}, new(0.0), new(false)
-	equal(t, want, env.User)
-	equal(t, []any{true, false, int64(42)}, []any{env.MockForge, env.MockModel, env.AppID})
+	same(t, env.User, want)
+	same(t, []any{env.MockForge, env.MockModel, env.AppID}, []any{true, false, int64(42)})
 }
 
 func TestCommandArgumentsAreKeptExactly(t *testing.T) {
 	env := loadEnv(t, `commands: [{key: " ", run: [notify, "", " a "]}]`)
-	equal(t, []config.Command{{Key: " ", Run: []string{"notify", "", " a "}}}, env.Commands)
+	same(t, env.Commands, []config.Command{{Key: " ", Run: []string{"notify", "", " a "}}})
 }
 
 func TestBadOperatorConfig(t *testing.T) {
@@ -95,13 +95,13 @@ func TestTokensGoToTheirOwnHost(t *testing.T) {
 		for _, host := range []string{"github.com", "ghe.test", "tea.test:3000", "tea.test", "code.test", "bare.test"} {
 			got = append(got, env.Token(host))
 		}
-		equal(t, want, got)
+		same(t, got, want)
 	}
 
 	env := loadEnv(t, hosts, append(environ, "VLLM_BASE_URL=https://me:pw@model.test/v1", "VLLM_API_KEY=key")...)
-	equal(t, []string{"key", "gh", "ghe", "tea", "code", "pw"}, env.Secrets())
-	equal(t, config.Forgejo, env.Host("code.test").Kind)
-	equal(t, config.GitHub, env.Host("ghe.test").Kind)
+	same(t, env.Secrets(), []string{"key", "gh", "ghe", "tea", "code", "pw"})
+	same(t, env.Host("code.test").Kind, config.Forgejo)
+	same(t, env.Host("ghe.test").Kind, config.GitHub)
 	for text, want := range map[string]string{
 		"acme/widgets": "github.com/acme/widgets/000000000/",
 		"https://code.test/git/acme/widgets/pulls/3": "code.test/acme/widgets/000000003/",
@@ -109,7 +109,7 @@ func TestTokensGoToTheirOwnHost(t *testing.T) {
 		"https://tea.test/acme/widgets":              "tea.test/acme/widgets/000000000/",
 	} {
 		ref, err := env.ParseRef(text)
-		equal(t, nil, err)
-		equal(t, want, ref.Key())
+		same(t, err, nil)
+		same(t, ref.Key(), want)
 	}
 }

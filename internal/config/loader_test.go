@@ -103,8 +103,8 @@ func TestEachLayerBeatsThoseBeneath(t *testing.T) {
 func TestAbsenceIsNotFailure(t *testing.T) {
 	absent := &fakeForge{fail: map[string]error{".github": forge.ErrNotFound, "pr-agent-settings": forge.ErrForbidden}}
 	got, err := load(t.Context(), config.Env{}, absent)
-	equal(t, nil, err)
-	equal(t, config.Defaults(), got.Settings)
+	same(t, err, nil)
+	same(t, got.Settings, config.Defaults())
 
 	files := map[string]string{"widgets:.github/prgenie.yml": "wiki.enabled: true", "wiki:.pr_agent.toml": ""}
 	for repo, failure := range map[string]error{"widgets": forge.ErrNotFound, ".github": forge.ErrUnreachable, "wiki": forge.ErrPartial} {
@@ -132,9 +132,9 @@ func TestOwnerSettingsAreReused(t *testing.T) {
 		now = now.Add(step.wait)
 		var err error
 		fetched, err = loader.Fetch(t.Context(), reader, widgets, fetched)
-		equal(t, nil, err)
-		equal(t, step.calls, reader.calls.Swap(0))
-		equal(t, true, resolve(t, fetched.Owner...).Settings.Forbids(config.AddLabel))
+		same(t, err, nil)
+		same(t, reader.calls.Swap(0), step.calls)
+		same(t, resolve(t, fetched.Owner...).Settings.Forbids(config.AddLabel), true)
 	}
 }
 
@@ -156,8 +156,8 @@ func TestExtraConfigURL(t *testing.T) {
 		return load(t.Context(), config.Env{User: config.User{ExtraConfigURL: server.URL + path + "?token=sample-secret"}}, &fakeForge{})
 	}
 	got, err := from("/team.yml")
-	equal(t, nil, err)
-	equal(t, []string{"model.max_calls=2 (" + server.URL + "/team.yml:1)"}, changes(got))
+	same(t, err, nil)
+	same(t, changes(got), []string{"model.max_calls=2 (" + server.URL + "/team.yml:1)"})
 	for path, want := range map[string]string{"/large": "larger than 1 MB", "/gone": "404 Not Found", "/cut": "/cut: "} {
 		if _, err := from(path); err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "sample-secret") {
 			t.Errorf("%s: got %v, want %q and no token", path, err, want)

@@ -26,7 +26,7 @@ pr_commands = ["/describe", "/review", "/improve"]
 [github_action_config]
 auto_improve = false
 `))
-	equal(t, []string{
+	same(t, changes(got), []string{
 		`describe.custom_labels={"Needs QA":"Touches checkout","v1.x":"For the old branch"} (.pr_agent.toml:6)`,
 		"improve.committable=true (.pr_agent.toml:5)",
 		`automation.on_open=["describe","triage"] (.pr_agent.toml:15)`,
@@ -34,13 +34,13 @@ auto_improve = false
 		"automation.bare_commands=true (.pr_agent.toml)",
 		`output.language="ja-JP" (.pr_agent.toml:2)`,
 		`forbidden="push_changelog" (.pr_agent.toml:3)`,
-	}, changes(got))
-	equal(t, nil, warnings(got))
+	})
+	same(t, warnings(got), nil)
 }
 
 func TestBareCommandsCanBeSwitchedOff(t *testing.T) {
-	equal(t, true, resolve(t, prAgent("")).Settings.Automation.BareCommands)
-	equal(t, false, resolve(t, prAgent(""), policy("automation: {bare_commands: false}")).Settings.Automation.BareCommands)
+	same(t, resolve(t, prAgent("")).Settings.Automation.BareCommands, true)
+	same(t, resolve(t, prAgent(""), policy("automation: {bare_commands: false}")).Settings.Automation.BareCommands, false)
 }
 
 func TestPRAgentWarnings(t *testing.T) {
@@ -100,7 +100,7 @@ func TestIgnoredPulls(t *testing.T) {
 		"":                                       {Item: forge.Item{Title: "Undo [Auto]", Labels: []string{"skipped"}}, BaseRef: "older"},
 	} {
 		reason, ignored := rules.Pull(pull)
-		equal(t, want, reason)
-		equal(t, want != "", ignored)
+		same(t, reason, want)
+		same(t, ignored, want != "")
 	}
 }

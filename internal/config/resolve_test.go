@@ -53,7 +53,7 @@ func warnings(resolved config.Resolved) []string {
 	return lines
 }
 
-func equal[T any](t *testing.T, want, got T) {
+func same[T any](t *testing.T, got, want T) {
 	t.Helper()
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Errorf("(-want +got)\n%s", diff)
@@ -63,10 +63,10 @@ func equal[T any](t *testing.T, want, got T) {
 func TestFilesThatChangeNothing(t *testing.T) {
 	uncommented := regexp.MustCompile(`(?m)^( *)# (\w+: )`).ReplaceAllString(config.Template(), "$1$2")
 	for _, text := range []string{"", "# nothing\n", "---\n", "{}", "trust:\n", config.Template(), uncommented} {
-		equal(t, config.Defaults(), resolve(t, policy(text)).Settings)
+		same(t, resolve(t, policy(text)).Settings, config.Defaults())
 	}
-	equal(t, 0, len(resolve(t, policy(config.Template())).Origins))
-	equal(t, len(config.Keys()), len(resolve(t, policy(uncommented)).Origins))
+	same(t, len(resolve(t, policy(config.Template())).Origins), 0)
+	same(t, len(resolve(t, policy(uncommented)).Origins), len(config.Keys()))
 }
 
 func TestLayersMergeByKey(t *testing.T) {
@@ -76,7 +76,7 @@ func TestLayersMergeByKey(t *testing.T) {
 		args(config.FromFlags, "--forbidden=[]", "--review.max_findings=4", "--risk.escalate_on=[db/, '*.sql']"),
 		args(config.FromComment, "--pr_reviewer.num_max_findings=2", "--ask.extra_instructions=[be] brief: # really"),
 	)
-	equal(t, []string{
+	same(t, changes(got), []string{
 		"trust.cache_hours=2 (acme/.github/prgenie.yml:2)",
 		`trust.vouched=["lin"] (.github/prgenie.yml:2)`,
 		`risk.escalate_on=["db/","*.sql"] (--risk.escalate_on)`,
@@ -85,8 +85,8 @@ func TestLayersMergeByKey(t *testing.T) {
 		`ask.extra_instructions="[be] brief: # really" (--ask.extra_instructions)`,
 		`forbidden="add_label" (acme/.github/prgenie.yml:1)`,
 		`forbidden="post_check" (.github/prgenie.yml:3)`,
-	}, changes(got))
-	equal(t, false, got.Settings.Forbids(config.PostComment))
+	})
+	same(t, got.Settings.Forbids(config.PostComment), false)
 }
 
 func TestInvalidSettings(t *testing.T) {
@@ -125,25 +125,25 @@ func TestTooManyKeys(t *testing.T) {
 		fmt.Fprintf(&file, "key%d = 1\n", i)
 	}
 	_, err := config.Check(config.PRAgentFile, file.String())
-	equal(t, ".pr_agent.toml: the file has more than 1000 keys", fmt.Sprint(err))
+	same(t, fmt.Sprint(err), ".pr_agent.toml: the file has more than 1000 keys")
 }
 
 func TestWikiCannotStopPosts(t *testing.T) {
 	for _, text := range []string{"[broken", "forbidden = ['post_comment']", "[config]\npublish_output = false", "[relay]\nauto_post = true"} {
 		got := resolve(t, config.File(config.FromWiki, "wiki/.pr_agent.toml", text))
-		equal(t, config.Defaults(), got.Settings)
-		equal(t, 1, len(got.Warnings))
+		same(t, got.Settings, config.Defaults())
+		same(t, len(got.Warnings), 1)
 	}
 }
 
 func TestParseArgsLeavesTheRest(t *testing.T) {
 	layer, rest := config.ParseArgs(config.FromFlags, []string{"ask", "--lines=a.go:1-2", "--output.language=de", "why --a.b=c?", "--", "--ask.history=no"})
-	equal(t, []string{"ask", "--lines=a.go:1-2", "why --a.b=c?", "--", "--ask.history=no"}, rest)
-	equal(t, []string{`output.language="de" (--output.language)`}, changes(resolve(t, layer)))
+	same(t, rest, []string{"ask", "--lines=a.go:1-2", "why --a.b=c?", "--", "--ask.history=no"})
+	same(t, changes(resolve(t, layer)), []string{`output.language="de" (--output.language)`})
 }
 
 func TestFooter(t *testing.T) {
-	equal(t, "", resolve(t).Footer("ask"))
+	same(t, resolve(t).Footer("ask"), "")
 	footer := resolve(t,
 		config.File(config.FromExtra, "/etc/private/extra.yml", "model: {max_calls: 2}"),
 		policy("output: {relevant_configurations: true}\ntrust: {vouched: [ada]}\nask: {extra_instructions: \"a\\n```\\nb\"}"),
