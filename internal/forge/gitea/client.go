@@ -94,14 +94,14 @@ func (c *Client) call(ctx context.Context, method string, repo forge.Repo, route
 	return &sdk.Response{Response: resp}, err
 }
 
-// got keeps the value and the plain error of one of the SDK's calls.
-func got[T any](value T, _ *sdk.Response, err error) (T, error) { return value, plain(err) }
+// got keeps the value and the error of one of the SDK's calls.
+func got[T any](value T, _ *sdk.Response, err error) (T, error) { return value, withoutURL(err) }
 
-// done keeps only the plain error.
-func done(_ *sdk.Response, err error) error { return plain(err) }
+// done keeps only the error.
+func done(_ *sdk.Response, err error) error { return withoutURL(err) }
 
-// plain drops the method and URL that net/http puts before the transport's errors.
-func plain(err error) error {
+// withoutURL drops the method and URL that net/http puts before the transport's errors.
+func withoutURL(err error) error {
 	if wrapped, ok := errors.AsType[*url.Error](err); ok {
 		return wrapped.Err
 	}

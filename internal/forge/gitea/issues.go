@@ -33,7 +33,7 @@ func (c *Client) listIssues(ctx context.Context, repo forge.Repo, q forge.Query)
 	})
 	err = c.unlessSwitchedOff(ctx, repo, err)
 	slices.SortFunc(listed, func(a, b *sdk.Issue) int { return cmp.Or(b.Updated.Compare(a.Updated), cmp.Compare(b.Index, a.Index)) })
-	return first(slices.CompactFunc(listed, func(a, b *sdk.Issue) bool { return a.Index == b.Index }), q.Limit), err
+	return atMost(slices.CompactFunc(listed, func(a, b *sdk.Issue) bool { return a.Index == b.Index }), q.Limit), err
 }
 
 // IssuesByNumber implements [forge.Reader].
@@ -63,7 +63,7 @@ func (c *Client) reactions(ctx context.Context, repo forge.Repo, issue *sdk.Issu
 	one := sdk.ListIssueReactionsOptions{ListOptions: sdk.ListOptions{Page: 1, PageSize: 1}}
 	_, resp, err := c.api(ctx).ListIssueReactions(repo.Owner, repo.Name, issue.Index, one)
 	if err != nil {
-		return 0, unlessMissing(plain(err))
+		return 0, unlessMissing(withoutURL(err))
 	}
 	return total(resp), nil
 }

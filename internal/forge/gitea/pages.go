@@ -20,7 +20,7 @@ func walk[T any](list lister[T], visit func([]T) (more bool, err error)) error {
 	for number, seen := 1, 0; ; number++ {
 		page, resp, err := list(sdk.ListOptions{Page: number, PageSize: pageSize})
 		if err != nil || len(page) == 0 {
-			return plain(err)
+			return withoutURL(err)
 		}
 		// Some lists link to their next page, and some only give their total.
 		seen += len(page)
@@ -37,10 +37,11 @@ func listAll[T any](limit int, list lister[T]) (all []T, err error) {
 		all = append(all, page...)
 		return limit == 0 || len(all) < limit, nil
 	})
-	return first(all, limit), err
+	return atMost(all, limit), err
 }
 
-func first[T any](all []T, limit int) []T {
+// atMost returns the first limit entries, or all of them if limit is zero.
+func atMost[T any](all []T, limit int) []T {
 	if limit == 0 {
 		return all
 	}

@@ -96,7 +96,7 @@ func (c *Client) decidedBy(ctx context.Context, repo forge.Repo, login string, l
 	if refusedWith(err, http.StatusBadRequest) { // there is no such account
 		return nil, nil
 	}
-	return first(found, limit), err
+	return atMost(found, limit), err
 }
 
 // ReviewsBy implements [forge.Reader]. Gitea cannot search reviews, so it looks
@@ -114,7 +114,7 @@ func (c *Client) ReviewsBy(ctx context.Context, repo forge.Repo, login string, l
 		return len(found) < limit && searched < maxReviewed, err
 	})
 	slices.SortStableFunc(found, func(a, b forge.PastReview) int { return b.At.Compare(a.At) })
-	return first(found, limit), err
+	return atMost(found, limit), err
 }
 
 func (c *Client) pastReviews(ctx context.Context, ref forge.Ref, login string) ([]forge.PastReview, error) {
