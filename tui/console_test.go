@@ -144,7 +144,7 @@ func open(t testing.TB, e Engine, opts Options) *console {
 		ended <- err
 	}()
 	c.stop = sync.OnceFunc(func() {
-		c.program.Send(tea.KeyMsg{Type: tea.KeyCtrlC})
+		c.program.Quit()
 		if err := <-ended; err != nil {
 			t.Error(err)
 		}

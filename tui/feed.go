@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"gh-prgenie/internal/engine"
@@ -23,7 +24,7 @@ type feed struct {
 	repos  []forge.Repo
 
 	statuses pane.Value[struct{}, []engine.Status]
-	// synced is the time of the oldest repository's last sync.
+	// synced is the oldest of the last syncs, leaving out repositories that never had one.
 	synced   time.Time
 	watching bool
 }
@@ -72,7 +73,7 @@ func (f *feed) want(warm bool) {
 		}
 		return statuses, nil
 	})
-	if all := f.statuses.Data; len(all) > 0 {
+	if all := slices.DeleteFunc(slices.Clone(f.statuses.Data), neverSynced); len(all) > 0 {
 		oldest := slices.MinFunc(all, func(a, b engine.Status) int { return a.SyncedAt.Compare(b.SyncedAt) }).SyncedAt
 		if !oldest.Equal(f.synced) {
 			f.synced = oldest
@@ -87,6 +88,8 @@ func (f *feed) want(warm bool) {
 		})
 	}
 }
+
+func neverSynced(s engine.Status) bool { return s.SyncedAt.IsZero() }
 
 // sync syncs now. Its failures show in the banner, as those of any sync do.
 func (f *feed) sync() {
@@ -122,7 +125,7 @@ func (f *feed) trouble() (string, error) {
 		default:
 			continue
 		}
-		if len(f.repos) > 1 {
+		if len(f.repos) > 1 && !strings.Contains(err.Error(), f.repos[i].String()) {
 			err = fmt.Errorf("%s: %w", f.repos[i], err)
 		}
 		return word, err
@@ -156,7 +159,7 @@ func (f *feed) state(roomy bool) string {
 
 // banner explains what is wrong, and how old the data on screen is.
 func (f *feed) banner(width int) []string {
-	const most = 2
+	const most = 3
 	_, err := f.trouble()
 	if err == nil || f.synced.IsZero() && len(f.repos) == 1 {
 		return nil
@@ -174,7 +177,7 @@ func (f *feed) unsynced() string {
 	if _, err := f.trouble(); err != nil && f.synced.IsZero() {
 		return term.Clean(err.Error()) + "\n\nPress " + f.host.Keys.Key(keys.Refresh) + " to try again. `gh prgenie doctor` checks your set-up."
 	}
-	if f.synced.IsZero() {
+	if f.synced.IsZero() || slices.ContainsFunc(f.statuses.Data, func(s engine.Status) bool { return neverSynced(s) && s.Err == nil }) {
 		return "Reading the repository for the first time. Rows appear as they arrive.\n\nNothing is ever posted until you press " +
 			f.host.Keys.Key(keys.Send) + " and confirm. Press " + f.host.Keys.Key(keys.Help) + " for the keys."
 	}

@@ -69,6 +69,8 @@ func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 			step()
 		}
 		m.host.Command(m.host.Receive)
+	case pane.Step:
+		msg()
 	case spinMsg:
 		m.spin, m.spinning = m.spin+1, false
 	}
@@ -114,6 +116,8 @@ func (m *model) keys(msg tea.KeyMsg) {
 func (m *model) key(key tea.KeyMsg) {
 	action, bound := m.host.Keys.Lookup(key.String(), m.scopes())
 	switch {
+	case key.Type == tea.KeyCtrlC && !m.tooSmall() && dialog.Unsaved(m.host.Dialog()):
+		m.host.Dialog().Key(tea.KeyMsg{Type: tea.KeyEsc})
 	case key.Type == tea.KeyCtrlC, m.tooSmall() && action == keys.Quit:
 		m.host.Command(tea.Quit)
 	case m.tooSmall():
@@ -191,12 +195,16 @@ func (m *model) draw() string {
 	footer := m.footer()
 	screen := append(layout.Tall(append(top, body...), m.height-len(footer)), footer...)
 	if d := m.host.Dialog(); d != nil {
-		screen = d.Over(screen, m.width)
+		screen = d.Over(m.clip(screen), m.width)
 	}
+	return strings.Join(m.clip(screen), "\n")
+}
+
+func (m *model) clip(screen []string) []string {
 	for i, line := range screen {
 		if layout.Width(line) > m.width {
 			screen[i] = ansi.Truncate(line, m.width, "…")
 		}
 	}
-	return strings.Join(screen, "\n")
+	return screen
 }

@@ -95,7 +95,7 @@ func TestWithoutAModel(t *testing.T) {
 	w := coldWorld(t, absent{})
 	w.sync(t)
 	c := w.open(t).see("▲ high !", "No triage:", "start one", "The author writes")
-	c.press("S").see("Send 1 write?", "labels: add risk:high")
+	c.press("S").see("Send 1 write?", "labels: add risk:high").press("ni").see("You can open the Diff tab")
 }
 
 // slow streams the start of an answer, and then waits to be cancelled.
@@ -215,8 +215,10 @@ func TestKeysTypedAheadCount(t *testing.T) {
 func stripped(s string) string { return sgr.ReplaceAllString(s, "") }
 
 var (
-	sgr    = regexp.MustCompile(`\x1b\[[0-9;]*m`)
-	colour = regexp.MustCompile(`\x1b\[([0-9]+;)*(3[0-8]|4[0-8]|9[0-7])[;m]`)
+	sgr = regexp.MustCompile(`\x1b\[[0-9;]*m`)
+	// brokenBox is a dialog's top line whose corner was cut off.
+	brokenBox = regexp.MustCompile(`(?m)╭[^╮\n]*$`)
+	colour    = regexp.MustCompile(`\x1b\[([0-9]+;)*(3[0-8]|4[0-8]|9[0-7])[;m]`)
 )
 
 // Every frame's size is checked as it is drawn.
@@ -238,6 +240,9 @@ func TestEveryViewFitsAndHostileTextStaysText(t *testing.T) {
 		c.resize(120, 40).press(step[0]).see(step[1])
 		for _, size := range [][2]int{{minWidth, minHeight}, {80, 24}, {220, 60}} {
 			screen := c.resize(size[0], size[1]).raw()
+			if brokenBox.MatchString(stripped(screen)) {
+				t.Fatalf("after %q the text behind a dialog breaks its edge:\n%s", step[0], screen)
+			}
 			if colour.MatchString(screen) || strings.Contains(screen, "\x1b[8m") || strings.ContainsAny(stripped(screen), "\x1b\a\r\t\u202e") {
 				t.Fatalf("after %q the screen has a colour or a control character:\n%q", step[0], screen)
 			}

@@ -2,7 +2,6 @@ package tui
 
 import (
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -124,7 +123,7 @@ func TestForcePushInTheMiddleOfADraft(t *testing.T) {
 	c.press("Gw", "What about None?", "enter").see("inline comments: 1").press("S").see("[y/N]")
 
 	w.forge.As("ada").ForcePush(n, demo.Files{"total.py": "import math\n\n\n" + code})
-	c.press("y").see("sent 0 of 1 draft", "import math", "stale draft finding")
+	c.press("y").see("the draft is kept", "import math", "stale draft finding")
 	w.wantWrites(t)
 	c.press("S").see("the draft is stale: press R")
 	c.press("R").see("up to date with the new head", "policy: allowed").press("]").see("total.py:5")
@@ -136,16 +135,22 @@ func TestForcePushInTheMiddleOfADraft(t *testing.T) {
 	c.press("r").see("since your review of", "file 1 of 1 more.py")
 }
 
-func TestAnEditThatCannotBeSavedIsKept(t *testing.T) {
+func TestADraftThatChangesUnderItsConfirmationIsNotSent(t *testing.T) {
 	w := newWorld(t)
-	w.edits(func(string) string { return "strictness: lots\n" })
-	c := w.open(t).see(triaged).press("4").see("Learned from").press("E").see("not saved")
-	w.edits(func(string) string { return "tone: dry\n" })
-	if kept, err := os.ReadFile(w.edited); err != nil || string(kept) != "strictness: lots\n" || os.Remove(w.edited) != nil {
-		t.Errorf("the editor's file holds %q, %v", kept, err)
+	c := w.open(t).see(triaged).press("S").see("[y/N]")
+	if _, err := w.app.EditDraft(t.Context(), engine.Triage.DraftID(w.forge.Repo().Item(412)), 0, "Never shown."); err != nil {
+		t.Fatal(err)
 	}
-	c.press("E").see("Tone dry (your edit)").press("R").see("Your edits are kept", "Tone dry")
-	c.press("o1").see("Opened https://")
+	c.press("y").see("the draft is kept")
+	w.wantWrites(t)
+}
+
+func TestAConfirmationSaysWhoseWordsGoOut(t *testing.T) {
+	w := newWorld(t)
+	c := w.open(t).see(triaged).press("aIs this a secret?", "enter").see("Answer of #412: drafted")
+	c.press("S").see("acme/widgets#412 ask", "│ > Is this a secret?").press("n")
+	c.press("j").miss("│ Answer")
+	c.press("S").see("acme/widgets#403 triage").press("n", "3").see("waiting").press("y").see("Copied https://demo.invalid/acme/widgets/pull/")
 }
 
 func TestDiscard(t *testing.T) {

@@ -136,7 +136,7 @@ func newModel(ctx context.Context, e Engine, opts Options) (*model, error) {
 		return nil, fmt.Errorf("your config file: %w", err)
 	}
 	demand := issues.New(issues.Deps{Acts: acts, Engine: e, Desk: table, Repos: opts.Repos, Unsynced: m.feed.unsynced})
-	waiting := drafts.New(host, e, table, opts.Repos)
+	waiting := drafts.New(acts, e, table, opts.Repos)
 	m.views = []view{
 		{queue, "Pull requests", "PRs", keys.ViewPulls, queue.Count},
 		{demand, "Issues", "Issues", keys.ViewIssues, demand.Count},

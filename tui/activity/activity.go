@@ -67,6 +67,7 @@ func New(host *pane.Host, desktop *desktop.Desktop, e Engine, repos []forge.Repo
 		calls:   list.NewTable(func(c engine.Call) string { return fmt.Sprint(c.At.UnixNano(), c.Agent, c.Ref.Number) }),
 	}
 	p.record.Topic = engine.TopicActivity
+	p.entries.Settle()
 	return p
 }
 

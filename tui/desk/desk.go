@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"gh-prgenie/internal/engine"
 	"gh-prgenie/internal/forge"
@@ -91,12 +92,12 @@ func (d *Desk) with(t Target, use func(nemoclaw.Draft)) {
 
 func (d *Desk) edit(draft nemoclaw.Draft) {
 	var options []dialog.Option
-	for i, post := range draft.Posts {
+	for _, post := range draft.Posts {
 		// A check repeats the comment's text, and follows it.
 		if post.Editable() && post.Kind != nemoclaw.KindCheck {
 			options = append(options, dialog.Option{Label: term.Line(post.Summary() + ": " + post.Key), Choose: func() {
 				d.desktop.Edit(".md", post.Text+"\n", func(ctx context.Context, text string) error {
-					return d.saveText(ctx, draft, i, text)
+					return d.saveText(ctx, draft.ID, post, text)
 				})
 			}})
 		}
@@ -112,8 +113,17 @@ func (d *Desk) edit(draft nemoclaw.Draft) {
 }
 
 // saveText changes a post's text, and that of any post that had the same, so
-// that words taken out of a comment do not go out in its check.
-func (d *Desk) saveText(ctx context.Context, draft nemoclaw.Draft, index int, text string) error {
+// that words taken out of a comment do not go out in its check. The draft may
+// have been made anew while the editor was open.
+func (d *Desk) saveText(ctx context.Context, id string, edited nemoclaw.Post, text string) error {
+	draft, err := d.engine.Draft(ctx, id)
+	if err != nil {
+		return err
+	}
+	index := slices.IndexFunc(draft.Posts, func(p nemoclaw.Post) bool { return p.Kind == edited.Kind && p.Key == edited.Key })
+	if index < 0 {
+		return fmt.Errorf("the draft no longer has this %s", edited.Kind)
+	}
 	for i, post := range draft.Posts {
 		if post.Editable() && post.Text == draft.Posts[index].Text {
 			if _, err := d.engine.EditDraft(ctx, draft.ID, i, text); err != nil {

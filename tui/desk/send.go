@@ -1,12 +1,14 @@
 package desk
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"strings"
 	"sync/atomic"
 
+	"github.com/charmbracelet/x/ansi"
 	"golang.org/x/sync/errgroup"
 
 	"gh-prgenie/internal/engine"
@@ -16,6 +18,7 @@ import (
 	"gh-prgenie/tui/dialog"
 	"gh-prgenie/tui/keys"
 	"gh-prgenie/tui/layout"
+	"gh-prgenie/tui/talk"
 )
 
 // preparing is how many drafts of a batch are made at once.
@@ -131,16 +134,46 @@ func (d *Desk) manifest(parcels []parcel, width int) []string {
 	th := d.host.Theme
 	var lines []string
 	for _, p := range parcels {
-		lines = append(lines, "", th.Accent.Render(term.Line(p.Ref.String()))+" "+th.Bold.Render(term.Line(p.draft.Title)))
+		lines = append(lines, "", th.Accent.Render(term.Line(p.Ref.String()))+" "+string(p.Tool)+"  "+th.Bold.Render(term.Line(p.draft.Title)))
 		if p.leftOut != nil {
 			lines = append(lines, layout.Hang(th.Warn.Render("  – left out: "), term.Line(p.leftOut.Error()), width)...)
 			continue
 		}
 		for _, post := range p.draft.Posts {
 			lines = append(lines, layout.Hang("  "+fate(th, post), describe(post), width)...)
+			if post.Pending() {
+				for _, line := range gist(post, width-4) {
+					lines = append(lines, "    "+th.Dim.Render(line))
+				}
+			}
 		}
 	}
 	return lines[1:]
+}
+
+// gist returns how a post's words begin, and each finding that goes with them.
+// The draft may be new, or of a row that was never looked at.
+func gist(post nemoclaw.Post, width int) []string {
+	const most = 3
+	if post.Kind == nemoclaw.KindCheck { // It repeats the comment.
+		return nil
+	}
+	var lines []string
+	for line := range strings.Lines(strings.ReplaceAll(post.Text, "**", "")) {
+		if line = term.Line(line); line != "" && !strings.HasPrefix(line, "##") {
+			lines = append(lines, layout.Wrap(line, width)...)
+		}
+		if len(lines) > most {
+			lines = append(lines[:most-1], ansi.Truncate(lines[most-1]+" …", width, "…"))
+			break
+		}
+	}
+	for _, f := range post.Findings {
+		if !f.Dropped && !f.Posted {
+			lines = append(lines, layout.Fit("• "+talk.Place(f.Anchor)+" "+term.Line(cmp.Or(f.Body, "a suggested change")), width))
+		}
+	}
+	return lines
 }
 
 // raw returns every write as the forge gets it. Rendering would hide HTML.
@@ -178,6 +211,8 @@ func (d *Desk) send(drafts []nemoclaw.Draft) {
 		return errors.Join(failures...)
 	}, func(err error) {
 		switch {
+		case err != nil && len(drafts) == 1:
+			d.host.Fail(fmt.Errorf("the draft is kept; %w", err))
 		case err != nil:
 			//nolint:errorlint // Not wrapped: the counts matter after a cancellation too.
 			d.host.Fail(fmt.Errorf("sent %d of %s, and the rest wait in Drafts: %v", sent, figure.Count(len(drafts), "draft"), err))

@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"io"
 	"net/url"
+	"os"
 	"os/exec"
 	"strings"
 
@@ -19,6 +20,8 @@ import (
 	"github.com/muesli/termenv"
 
 	"gh-prgenie/internal/editor"
+	"gh-prgenie/internal/term"
+	"gh-prgenie/tui/dialog"
 	"gh-prgenie/tui/pane"
 )
 
@@ -91,13 +94,14 @@ func (d *Desktop) hand(to func(string) error, text, verb, done string) {
 }
 
 // GH runs gh, which asks its own questions.
-func (d *Desktop) GH(then func(), args ...string) {
-	d.Run(then, append([]string{cmp.Or(d.getenv("GH_PATH"), "gh")}, args...))
+func (d *Desktop) GH(subject string, then func(), args ...string) {
+	d.Run(subject, then, append([]string{cmp.Or(d.getenv("GH_PATH"), "gh")}, args...))
 }
 
-// Run gives the terminal to a program, and calls then if it succeeds.
-func (d *Desktop) Run(then func(), argv []string) {
-	d.exec(argv, func(err error) {
+// Run gives the terminal to a program, and calls then if it succeeds. It first
+// names the subject, as the program may ask its questions without doing so.
+func (d *Desktop) Run(subject string, then func(), argv []string) {
+	d.exec("\n"+term.Line(subject)+"\n", argv, func(err error) {
 		if d.host.Fail(err); err == nil {
 			d.host.Say("Finished: " + strings.Join(argv, " "))
 			then()
@@ -106,48 +110,65 @@ func (d *Desktop) Run(then func(), argv []string) {
 }
 
 // Edit opens text in the person's editor and, if they change it, saves it. Text
-// that cannot be saved stays in its file, which the error names.
+// that cannot be saved stays in its file, and they can go back to it.
 func (d *Desktop) Edit(extension, text string, save func(ctx context.Context, edited string) error) {
 	file, err := editor.Prepare(d.getenv, extension, text)
-	if err != nil {
-		d.host.Fail(err)
-		return
+	if d.host.Fail(err); err == nil {
+		d.edit(file, save)
 	}
-	d.exec(file.Argv, func(editorErr error) {
-		outcome := "Nothing changed."
-		d.host.SaveThen(func(ctx context.Context) error {
-			saved, err := file.Finish(editorErr, func(edited string) error { return save(ctx, edited) })
-			if saved {
-				outcome = "Saved."
-			}
+}
+
+func (d *Desktop) edit(file editor.File, save func(ctx context.Context, edited string) error) {
+	d.exec("", file.Argv, func(editorErr error) {
+		var saved, kept bool
+		d.host.SaveThen(func(ctx context.Context) (err error) {
+			saved, err = file.Finish(editorErr, func(edited string) error { return save(ctx, edited) })
+			_, gone := os.Stat(file.Argv[len(file.Argv)-1])
+			kept = gone == nil
 			return err
 		}, func(err error) {
-			d.host.Say(outcome)
-			d.host.Fail(err)
+			switch {
+			case saved:
+				d.host.Say("Saved.")
+			case kept && err != nil:
+				// A notice, and with it the file's name, would go with the next key.
+				dialog.Confirm(d.host, dialog.Question{
+					Title: "Back to your editor?", Verb: "edit again", Body: dialog.Plain(term.Clean(err.Error())),
+					Yes: func() { d.edit(file, save) },
+				})
+			default:
+				d.host.Say("Nothing changed.")
+				d.host.Fail(err)
+			}
 		})
 	})
 }
 
-func (d *Desktop) exec(argv []string, then func(error)) {
-	d.host.Command(tea.Exec(&program{exec.Command(argv[0], argv[1:]...), d.system}, func(err error) tea.Msg {
+func (d *Desktop) exec(preface string, argv []string, then func(error)) {
+	d.host.Command(tea.Exec(&program{exec.Command(argv[0], argv[1:]...), d.system, preface}, func(err error) tea.Msg {
 		if err != nil {
 			err = fmt.Errorf("running %s: %w", argv[0], err)
 		}
-		d.host.Post(func() {
+		// This runs on Bubble Tea's goroutine, where posting to a full mailbox would never end.
+		return pane.Step(func() {
 			d.host.Command(tea.EnableMouseCellMotion) // Bubble Tea turns the mouse off and leaves it so.
 			then(err)
 		})
-		return nil
 	}))
 }
 
 // program is a command as Bubble Tea wants one.
 type program struct {
-	cmd    *exec.Cmd
-	system System
+	cmd     *exec.Cmd
+	system  System
+	preface string
 }
 
-func (p *program) Run() error            { return p.system.Run(p.cmd) }
+func (p *program) Run() error {
+	fmt.Fprint(p.cmd.Stdout, p.preface)
+	return p.system.Run(p.cmd)
+}
+
 func (p *program) SetStdin(r io.Reader)  { p.cmd.Stdin = r }
 func (p *program) SetStdout(w io.Writer) { p.cmd.Stdout = w }
 func (p *program) SetStderr(w io.Writer) { p.cmd.Stderr = w }

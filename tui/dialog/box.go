@@ -36,7 +36,7 @@ func box(th *theme.Theme, screen []string, width, inner int, title string, body 
 		behind := ansi.Strip(screen[y])
 		screen[y] = th.Rule.Render(behind)
 		if y >= top && y-top < len(lines) {
-			before, after := ansi.Truncate(behind, left, ""), ansi.TruncateLeft(behind, left+inner+4, "")
+			before, after := ansi.Truncate(behind, left, ""), layout.From(behind, left+inner+4)
 			screen[y] = th.Rule.Render(layout.Fit(before, left)) + lines[y-top] + th.Rule.Render(strings.TrimRight(after, " "))
 		}
 	}

@@ -2,6 +2,7 @@ package dialog
 
 import (
 	"io"
+	"strings"
 
 	"github.com/charmbracelet/bubbles/cursor"
 	"github.com/charmbracelet/bubbles/textinput"
@@ -25,6 +26,8 @@ type Line struct {
 	// Changed, if set, is called after each key, and with the first value on escape.
 	Changed func(string) error
 	Accept  func(string) error
+	// Precious text is given up only after a question.
+	Precious bool
 }
 
 // Prompt opens a one-line input.
@@ -49,6 +52,12 @@ type prompt struct {
 	Line
 	host  *pane.Host
 	input textinput.Model
+}
+
+// Unsaved reports whether closing a dialog would lose the person's words.
+func Unsaved(d pane.Dialog) bool {
+	p, ok := d.(*prompt)
+	return ok && p.Precious && strings.TrimSpace(p.input.Value()) != ""
 }
 
 func (p *prompt) Over(screen []string, width int) []string {
@@ -79,6 +88,10 @@ func (p *prompt) Key(key tea.KeyMsg) {
 		}
 		return
 	case tea.KeyEsc:
+		if Unsaved(p) {
+			Confirm(p.host, Question{Title: "Discard what you typed?", Verb: "discard", Body: Plain(term.Line(before)), Yes: func() { p.host.Dismiss(p) }})
+			return
+		}
 		p.input.SetValue(p.Value)
 		p.host.Dismiss(p)
 	default:

@@ -6,8 +6,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/charmbracelet/x/ansi"
-
 	"gh-prgenie/internal/diff"
 	"gh-prgenie/internal/forge"
 	"gh-prgenie/internal/term"
@@ -131,7 +129,7 @@ func (v *View) drawCode(r row) (string, func(string) string) {
 		text = coloured
 	}
 	if v.pan > 0 {
-		text = ansi.TruncateLeft(text, v.pan, "")
+		text = layout.From(text, v.pan)
 	}
 	numbers := th.Dim.Render(fmt.Sprintf("%5s%5s ", number(line.Old), number(line.New)))
 	switch line.Kind {

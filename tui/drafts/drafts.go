@@ -3,12 +3,12 @@ package drafts
 
 import (
 	"context"
-	"fmt"
 	"slices"
 
 	"gh-prgenie/internal/engine"
 	"gh-prgenie/internal/figure"
 	"gh-prgenie/internal/forge"
+	"gh-prgenie/internal/queue"
 	"gh-prgenie/internal/term"
 	"gh-prgenie/nemoclaw"
 	"gh-prgenie/tui/desk"
@@ -22,11 +22,13 @@ import (
 // Engine is what the pane needs.
 type Engine interface {
 	Drafts(context.Context, forge.Repo) ([]nemoclaw.Draft, error)
+	Item(context.Context, forge.Ref) (forge.Item, bool, error)
 }
 
 // Pane is the list of drafts.
 type Pane struct {
 	host   *pane.Host
+	acts   item.Acts
 	engine Engine
 	desk   *desk.Desk
 	repos  []forge.Repo
@@ -38,9 +40,10 @@ type Pane struct {
 }
 
 // New returns the pane.
-func New(host *pane.Host, e Engine, desk *desk.Desk, repos []forge.Repo) *Pane {
-	p := &Pane{host: host, engine: e, desk: desk, repos: repos, table: list.NewTable(func(d nemoclaw.Draft) string { return d.ID })}
+func New(acts item.Acts, e Engine, desk *desk.Desk, repos []forge.Repo) *Pane {
+	p := &Pane{host: acts.Host, acts: acts, engine: e, desk: desk, repos: repos, table: list.NewTable(func(d nemoclaw.Draft) string { return d.ID })}
 	p.drafts.Topic = engine.TopicDrafts
+	p.table.Settle()
 	return p
 }
 
@@ -88,7 +91,7 @@ func (p *Pane) Draw(width, height int) []string {
 		func(width, height int) []string { return p.table.Draw(th, p.columns(), width, height) },
 		func(width, height int) []string {
 			p.pager.About(draft.ID)
-			heading := th.Accent.Render(fmt.Sprintf("#%d ", draft.Ref.Number)) + th.Bold.Render(term.Line(draft.Title))
+			heading := item.Heading(th, p.repos, queue.Item{Repo: draft.Ref.Repo.String(), Number: draft.Ref.Number, Title: draft.Title})
 			body := append(p.desk.Warnings(draft, width), p.desk.Posts(draft.Posts, width)...)
 			return slices.Concat([]string{heading}, p.pager.Draw(th, body, height-2), []string{p.desk.Outlook(draft, width)})
 		})...)
@@ -120,6 +123,18 @@ func (p *Pane) Do(action keys.Action) bool {
 	draft, found := p.table.Selected()
 	if !found || p.frame.Do(action, p.table, &p.pager) {
 		return found
+	}
+	if action == keys.Browse || action == keys.Copy {
+		var it forge.Item
+		p.host.SaveThen(func(ctx context.Context) (err error) {
+			it, _, err = p.engine.Item(ctx, draft.Ref)
+			return err
+		}, func(err error) {
+			if p.host.Fail(err); err == nil {
+				p.acts.Do(action, "", queue.Item{URL: it.URL})
+			}
+		})
+		return true
 	}
 	var chosen []desk.Target
 	for _, d := range p.table.Chosen() {

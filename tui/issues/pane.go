@@ -89,6 +89,9 @@ func (p *Pane) Draw(width, height int) []string {
 		p.loads = p.data.Loads
 		p.table.Set(p.entries())
 	}
+	if p.data.Current() && p.Unsynced() == "" {
+		p.table.Settle()
+	}
 	summary := fmt.Sprintf(" %s, the most wanted first · %s", figure.Count(p.data.Data.issues, "open issue"), figure.Count(p.data.Data.clusters, "cluster"))
 	lines := []string{layout.Spread(th.Dim.Render(summary), p.filter.State(th, len(p.table.Marked())), width)}
 	e, found := p.table.Selected()
@@ -118,6 +121,9 @@ func (p *Pane) empty() string {
 // Do implements [pane.Pane].
 func (p *Pane) Do(action keys.Action) bool {
 	e, found := p.table.Selected()
+	if found {
+		p.table.Settle()
+	}
 	switch {
 	case found && p.frame.Do(action, p.table, p.preview):
 	case action == keys.Filter:

@@ -34,7 +34,7 @@ func (v *preview) draw(e entry, width, height int) []string {
 		lines = v.talk.Lines(talk.Subject{Ref: e.row.Ref(), UpdatedAt: e.row.UpdatedAt}, width)
 	}
 	v.About(fmt.Sprint(e.id(), v.tab))
-	head := []string{item.Heading(th, e.row.Item), strings.TrimPrefix(v.bar.Draw(th, []string{"Demand", "Conversation"}, v.tab, width), " ")}
+	head := []string{item.Heading(th, v.Repos, e.row.Item), strings.TrimPrefix(v.bar.Draw(th, []string{"Demand", "Conversation"}, v.tab, width), " ")}
 	return append(head, v.Draw(th, lines, height-len(head))...)
 }
 

@@ -73,7 +73,7 @@ func Columns[T any](th *theme.Theme, repos []forge.Repo, ref func(T) forge.Ref) 
 	if len(repos) < 2 {
 		return []list.Column[T]{number}
 	}
-	repo := list.Column[T]{Title: "repo", Width: 5, Cell: func(t T) string { return term.Line(ref(t).Repo.Name) }}
+	repo := list.Column[T]{Title: "repo", Width: 5, Extra: true, Cell: func(t T) string { return term.Line(ref(t).Repo.Name) }}
 	for _, r := range repos {
 		repo.Width = min(14, max(repo.Width, len(r.Name)+1))
 	}
@@ -81,9 +81,20 @@ func Columns[T any](th *theme.Theme, repos []forge.Repo, ref func(T) forge.Ref) 
 }
 
 // Heading names an item above its preview.
-func Heading(th *theme.Theme, it queue.Item) string {
-	return th.Accent.Render(fmt.Sprintf("#%d ", it.Number)) + th.Bold.Render(term.Line(it.Title)) + th.Dim.Render("  by "+term.Line(it.Author))
+func Heading(th *theme.Theme, repos []forge.Repo, it queue.Item) string {
+	name := fmt.Sprintf("#%d ", it.Number)
+	if len(repos) > 1 {
+		name = term.Line(it.Repo) + name
+	}
+	heading := th.Accent.Render(name) + th.Bold.Render(term.Line(it.Title))
+	if it.Author == "" {
+		return heading
+	}
+	return heading + th.Dim.Render("  by "+term.Line(it.Author))
 }
+
+// Subject names an item for someone who has left the console's screen.
+func Subject(it queue.Item) string { return it.Ref().String() + " " + it.Title }
 
 // Reasons returns a heading with the reasons for it below.
 func Reasons(th *theme.Theme, heading string, reasons []string, width int) []string {
@@ -122,7 +133,7 @@ func (a Acts) Do(action keys.Action, kind string, it queue.Item) bool {
 			err = fmt.Errorf("gh cannot act on %s: press %s to %s in the browser", it.Host, a.Host.Keys.Key(keys.Browse), verb)
 		}
 		if a.Host.Fail(err); err == nil {
-			a.Desktop.GH(a.Acted, kind, verb, strconv.Itoa(it.Number), "--repo", it.Host+"/"+it.Repo)
+			a.Desktop.GH(Subject(it), a.Acted, kind, verb, strconv.Itoa(it.Number), "--repo", it.Host+"/"+it.Repo)
 		}
 	default:
 		return false

@@ -119,7 +119,20 @@ func Ago(now, then time.Time) string {
 // Tail keeps the end of s, which is the telling part of a path.
 func Tail(s string, width int) string {
 	if over := Width(s) - width; over > 0 {
-		return ansi.TruncateLeft(s, over+1, "…")
+		return "…" + From(s, over+1)
 	}
 	return s
+}
+
+// From returns s without its first cells. Half of a wide character becomes a blank.
+func From(s string, cells int) string {
+	want := Width(s) - cells
+	if want <= 0 {
+		return ""
+	}
+	rest := ansi.TruncateLeft(s, cells, "")
+	if Width(rest) > want {
+		rest = " " + ansi.TruncateLeft(s, cells+1, "")
+	}
+	return rest
 }

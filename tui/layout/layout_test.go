@@ -20,6 +20,12 @@ func TestFitAndWrapKeepToTheWidth(t *testing.T) {
 		if got := Width(Fit(text, width)); got != width {
 			t.Fatalf("Fit is %d wide", got)
 		}
+		if got := Width(From(text, width)); got != max(0, Width(text)-width) {
+			t.Fatalf("From is %d wide", got)
+		}
+		if got := Width(Tail(text, width)); got > width {
+			t.Fatalf("Tail is %d wide", got)
+		}
 		for _, line := range Wrap(text, width) {
 			if Width(line) > width {
 				t.Fatalf("Wrap gave %q", line)

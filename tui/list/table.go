@@ -17,7 +17,9 @@ type Column[T any] struct {
 	Width int
 	// From is the least width of table in which the column is shown.
 	From int
-	Cell func(T) string
+	// Extra marks a column that the others' From does not allow for.
+	Extra bool
+	Cell  func(T) string
 }
 
 // Table is a list of items in columns, of which one is selected and any number marked.
@@ -26,6 +28,8 @@ type Table[T any] struct {
 	id     func(T) string
 	items  []T
 	marked map[string]bool
+	// settled ties the selection to its item, and no longer to the top.
+	settled bool
 }
 
 // NewTable returns an empty table. id tells items apart as they come and go.
@@ -33,12 +37,17 @@ func NewTable[T any](id func(T) string) *Table[T] {
 	return &Table[T]{id: id, marked: map[string]bool{}}
 }
 
-// Set replaces the items. The selection stays on its item, if that is still there.
+// Settle says that the first items have all arrived, or that the person has
+// turned to the selected one. Moving the selection says so too.
+func (t *Table[T]) Settle() { t.settled = true }
+
+// Set replaces the items. Once the table has settled, the selection stays on its
+// item, if that is still there.
 func (t *Table[T]) Set(items []T) {
 	was, had := t.Selected()
 	t.items = items
 	t.window.SetLen(max(len(items), t.window.Cursor+1))
-	if had {
+	if had && (t.settled || t.window.Cursor > 0) {
 		if i := t.index(t.id(was)); i >= 0 {
 			t.window.Follow(i)
 		}
@@ -146,7 +155,13 @@ func (t *Table[T]) Mouse(m pane.Mouse) { t.window.Mouse(m.From(0, 1)) }
 // Draw returns a heading and the rows that fit under it.
 func (t *Table[T]) Draw(th *theme.Theme, columns []Column[T], width, height int) []string {
 	const gutter = 2
-	columns = slices.DeleteFunc(slices.Clone(columns), func(c Column[T]) bool { return c.From > width })
+	room := width
+	for _, c := range columns {
+		if c.Extra {
+			room -= c.Width + 1
+		}
+	}
+	columns = slices.DeleteFunc(slices.Clone(columns), func(c Column[T]) bool { return c.From > room })
 	rest := width - gutter
 	for _, c := range columns {
 		rest -= c.Width + 1

@@ -45,6 +45,17 @@ func TestSelectionStaysPutWhileRowsArrive(t *testing.T) {
 	}
 }
 
+func TestSelectionKeepsToTheTopUntilTheTableSettles(t *testing.T) {
+	table := NewTable(strconv.Itoa)
+	table.Set(numbers(8, 10))
+	table.Set(numbers(5, 10))
+	table.Settle()
+	table.Set(numbers(0, 10))
+	if selected, _ := table.Selected(); selected != 5 {
+		t.Errorf("%d is selected, want 5", selected)
+	}
+}
+
 func TestOnlyShownRowsAreChosen(t *testing.T) {
 	table := NewTable(strconv.Itoa)
 	table.Set(numbers(0, 5))

@@ -60,6 +60,9 @@ type Notice struct {
 // Steps is the message that carries the results of background work.
 type Steps []func()
 
+// Step is the message for a function that must not wait in line with [Steps].
+type Step func()
+
 // Host serves the panes of one console.
 type Host struct {
 	Theme    *theme.Theme

@@ -74,6 +74,9 @@ func (v *Value[K, T]) Want(h *Host, key K, load func(context.Context) (T, error)
 	})
 }
 
+// Current reports that the value has loaded, and no newer one is on its way.
+func (v *Value[K, T]) Current() bool { return v.Ready && v.cancel == nil }
+
 type page struct {
 	source string
 	width  int

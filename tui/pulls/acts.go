@@ -15,6 +15,7 @@ import (
 	"gh-prgenie/internal/queue"
 	"gh-prgenie/tui/desk"
 	"gh-prgenie/tui/dialog"
+	"gh-prgenie/tui/item"
 	"gh-prgenie/tui/keys"
 )
 
@@ -147,7 +148,7 @@ func (p *Pane) command(action keys.Action, row *queue.Row) bool {
 		if action == commandAction(i) {
 			argv, err := expand(c.Run, row)
 			if p.Host.Fail(err); err == nil {
-				p.Desktop.Run(p.Acted, argv)
+				p.Desktop.Run(item.Subject(row.Item), p.Acted, argv)
 			}
 			return true
 		}

@@ -128,6 +128,9 @@ func (p *Pane) Draw(width, height int) []string {
 	if p.Count(); p.loads != p.rows.Loads {
 		p.fill(p.table.Set)
 	}
+	if p.rows.Current() && p.Unsynced() == "" {
+		p.table.Settle()
+	}
 	var near []forge.Ref
 	for _, row := range p.table.Near() {
 		near = append(near, row.Ref())
@@ -157,6 +160,7 @@ func (p *Pane) Draw(width, height int) []string {
 func (p *Pane) Do(action keys.Action) bool {
 	row, found := p.table.Selected()
 	if found {
+		p.table.Settle()
 		p.preview.follow(row)
 	}
 	wasOpened := p.frame.Opened

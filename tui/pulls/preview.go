@@ -91,8 +91,11 @@ func newPreview(d Deps) *preview {
 	return v
 }
 
-// follow turns every tab to a row.
+// follow turns every tab to a row. An optional tab stays behind with its own row.
 func (v *preview) follow(row *queue.Row) {
+	if v.tab.optional && row.URL != v.row.URL {
+		v.tab = tabs()[0]
+	}
 	v.row = row
 	v.work.Want(v.Host, row.Ref(), func(ctx context.Context) (work, error) { return v.load(ctx, row.Ref()) })
 	v.diff.Follow(row)
@@ -148,7 +151,7 @@ func (v *preview) draw(row *queue.Row, width, height int, opened bool) []string 
 	for i, t := range shown {
 		titles[i] = t.title
 	}
-	lines := []string{item.Heading(th, row.Item), strings.TrimPrefix(v.bar.Draw(th, titles, slices.Index(shown, v.tab), width), " ")}
+	lines := []string{item.Heading(th, v.Repos, row.Item), strings.TrimPrefix(v.bar.Draw(th, titles, slices.Index(shown, v.tab), width), " ")}
 
 	var foot []string
 	if draft, found := v.work.Data.drafts[v.tab.tool]; found {

@@ -93,7 +93,7 @@ func (p *Pane) columns() []list.Column[*queue.Row] {
 	columns := append(item.Columns(th, p.Repos, func(r *queue.Row) forge.Ref { return r.Ref() }),
 		column{Title: "  title", Cell: p.title},
 		column{Title: "author", Width: 11, From: 96, Cell: func(r *queue.Row) string { return term.Line(r.Author) }},
-		column{Title: "trust", Width: 9, From: 66, Cell: func(r *queue.Row) string { return badge.Trust(th, r.Trust) }},
+		column{Title: "trust", Width: 9, From: 60, Cell: func(r *queue.Row) string { return badge.Trust(th, r.Trust) }},
 		column{Title: "risk", Width: 12, Cell: func(r *queue.Row) string { return badge.Risk(th, r.Risk) }},
 		column{Title: "demand", Width: 9, From: 86, Cell: func(r *queue.Row) string { return badge.Demand(th, r.Demand) }},
 		column{Title: "CI", Width: 2, Cell: func(r *queue.Row) string { return badge.CI(th, r.CI.State) }},
@@ -101,7 +101,7 @@ func (p *Pane) columns() []list.Column[*queue.Row] {
 		column{Title: "wait", Width: 4, Cell: func(r *queue.Row) string { return layout.Age(now.Sub(r.WaitingSince)) }},
 	)
 	if p.sections[p.section].onWhom {
-		columns = append(columns, column{Title: "on", Width: 11, From: 76, Cell: func(r *queue.Row) string { return th.Dim.Render(term.Line(r.WaitingOn)) }})
+		columns = append(columns, column{Title: "on", Width: 11, From: 60, Extra: true, Cell: func(r *queue.Row) string { return th.Dim.Render(term.Line(r.WaitingOn)) }})
 	}
 	return columns
 }

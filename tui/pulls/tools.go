@@ -11,6 +11,7 @@ import (
 	"gh-prgenie/internal/forge"
 	"gh-prgenie/internal/marker"
 	"gh-prgenie/internal/term"
+	"gh-prgenie/nemoclaw"
 	"gh-prgenie/tui/desk"
 	"gh-prgenie/tui/dialog"
 	"gh-prgenie/tui/keys"
@@ -119,7 +120,8 @@ func (v *preview) state(width int) []string {
 // output returns what the tab's tool has made, or else how to run it.
 func (v *preview) output(width int) []string {
 	th, tool := v.Host.Theme, v.tab.tool
-	if r := v.run(tool); r != nil && r.err == nil && r.streamed != "" {
+	r := v.run(tool)
+	if r != nil && r.err == nil && r.streamed != "" {
 		return layout.Wrap(term.Clean(r.streamed)+"▍", min(width, pane.Measure))
 	}
 	if !v.work.Ready {
@@ -129,8 +131,9 @@ func (v *preview) output(width int) []string {
 	draft, drafted := v.work.Data.drafts[tool]
 	last, ran := v.work.Data.last[tool]
 	again := v.Host.Keys.Key(v.tab.start)
+	own := "open the Diff tab and press " + v.Host.Keys.Key(keys.Write) + " on a line to write your own finding."
 	switch {
-	case drafted && (ran || tool != engine.Triage):
+	case drafted && (ran || tool != engine.Triage || slices.ContainsFunc(draft.Posts, nemoclaw.Post.Editable)):
 		lines = append(lines, v.Desk.Posts(draft.Posts, width)...)
 	case ran:
 		lines = append(lines, th.Dim.Render("No draft waits. This is the last result; press "+again+" for a new one."))
@@ -138,9 +141,11 @@ func (v *preview) output(width int) []string {
 	case tool == engine.Triage:
 		body, _ := v.Host.Render(marker.AuthorText(v.work.Data.body), width)
 		return slices.Concat(lines, []string{th.Dim.Render("Not triaged yet. The author writes:"), ""}, body)
+	case tool == engine.Review && r != nil && r.err != nil:
+		lines = append(append(lines, ""), layout.Wrap("You can "+own, width)...)
 	case lines != nil:
 	case tool == engine.Review:
-		return layout.Wrap("No review yet. Press "+again+" to draft one, or open the Diff tab and press "+v.Host.Keys.Key(keys.Write)+" on a line to write your own finding.", width)
+		return layout.Wrap("No review yet. Press "+again+" to draft one, or "+own, width)
 	default:
 		return []string{"Nothing yet. Press " + again + "."}
 	}

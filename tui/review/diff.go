@@ -190,16 +190,19 @@ func (d *Diff) write(suggest bool) error {
 		return errors.New("a suggestion replaces lines of the new file: select added or unchanged ones")
 	}
 	d.view.Deselect()
-	ref, head := d.key.ref, d.change.Data.HeadSHA
-	save := func(ctx context.Context, text string) error {
-		body, suggestion, err := split(text, code)
+	ref, change := d.key.ref, d.change.Data
+	save := func(ctx context.Context, text string) (err error) {
+		remark := engine.Remark{HeadSHA: change.HeadSHA, Anchor: anchor}
+		if remark.Body, remark.Suggestion, err = split(text, code); errors.Is(err, errDeletes) {
+			remark.Anchor, remark.Suggestion, err = deletion(change.Files, anchor)
+		}
 		if err == nil {
-			_, err = d.engine.AddFinding(ctx, ref, engine.Remark{HeadSHA: head, Anchor: anchor, Body: body, Suggestion: suggestion})
+			_, err = d.engine.AddFinding(ctx, ref, remark)
 		}
 		return err
 	}
 	if suggest {
-		d.desktop.Edit(".md", join("", code), save)
+		d.desktop.Edit(".md", join("", asSuggestion(code)), save)
 		return nil
 	}
 	d.prompt(anchor, save)
@@ -208,7 +211,7 @@ func (d *Diff) write(suggest bool) error {
 
 // prompt takes a finding of one line, and gives it back if it cannot be saved.
 func (d *Diff) prompt(anchor forge.Anchor, save func(context.Context, string) error) {
-	line := dialog.Line{Label: talk.Place(anchor), Example: "your finding, or enter for your editor"}
+	line := dialog.Line{Label: talk.Place(anchor), Example: "your finding, or enter for your editor", Precious: true}
 	line.Accept = func(text string) error {
 		if strings.TrimSpace(text) == "" {
 			d.desktop.Edit(".md", "", save)

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"slices"
 	"strings"
 
 	"gh-prgenie/agents/finding"
@@ -130,8 +129,7 @@ func explain(f nemoclaw.Finding) string {
 	}
 	switch {
 	case f.Suggestion != "":
-		change := slices.Concat(layout.Prefix("-", strings.Split(f.Quote, "\n")), layout.Prefix("+", strings.Split(f.Suggestion, "\n")))
-		parts = append(parts, diff.Block("diff", strings.Join(change, "\n")))
+		parts = append(parts, diff.Replacement(f.Quote, f.Suggestion))
 	case f.Quote != "":
 		parts = append(parts, diff.Block("text", f.Quote))
 	}
