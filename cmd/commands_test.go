@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"gh-prgenie/cache"
 	"gh-prgenie/internal/app"
 	"gh-prgenie/internal/config"
 	"gh-prgenie/internal/forge"
@@ -112,6 +113,9 @@ func TestTheCacheStandsInForAForgeOutOfReach(t *testing.T) {
 	}
 	w.run(1, "sync", "cannot reach")
 	w.forge.Mend()
+	w.forge.Fail(demo.Fault{Err: cache.ErrDiskFull, Always: true})
+	w.run(0, "queue", "the disk is full", "cached copy")
+	w.forge.Mend()
 	w.forge.Fail(demo.Fault{Err: forge.ErrSignIn, Always: true})
 	w.run(4, "queue")
 	w.run(4, "doctor", "gh auth login")
@@ -187,6 +191,8 @@ func TestLocalChangesNeedNoForge(t *testing.T) {
 	w.run(1, "review --base=--output=x", "find where this checkout left")
 	w.sys.In = strings.NewReader("--- a/a.py\n+++ b/a.py\n@@ -1 +1 @@\n-x = 1\n+x = 2\n")
 	w.run(0, "review --diff -", "### Review")
+	w.sys.In = strings.NewReader(strings.Repeat("x", 16<<20+1))
+	w.run(1, "review --diff -", "limit of 16 MB")
 	w.run(0, "describe --base main --extra-config-url "+w.file("extra.yml", "output: {language: de-DE, relevant_configurations: true}"), `"de-DE"  # extra config`)
 	w.run(1, "describe --base main --env-file "+w.file("env", "PRGENIE__DESCRIBE__DIAGRAM=maybe"), "PRGENIE__DESCRIBE__DIAGRAM")
 	w.file(".pr_agent.toml", "[broken")

@@ -13,8 +13,8 @@ import (
 	"gh-prgenie/internal/forge"
 )
 
-// maxInput bounds a diff or a text that is read from a file.
-const maxInput = 64 << 20
+// maxInput bounds a local diff or a text that is read from a file.
+const maxInput = 16 << 20
 
 // openInput opens a file, or stdin for "-".
 func (c *cli) openInput(name string) (io.ReadCloser, error) {

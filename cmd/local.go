@@ -49,6 +49,9 @@ func (c *cli) readChange(ctx context.Context, from localChange) (change *engine.
 	if err != nil {
 		return nil, err
 	}
+	if len(change.Diff) > maxInput {
+		return nil, fmt.Errorf("the change since %s is larger than the limit of %d MB: pipe a part of it to --diff -", from.base, maxInput>>20)
+	}
 	log, err := c.git(ctx, "log", "--reverse", "--no-show-signature", "--max-count=100", "--format=%H %s", fork+"..HEAD", "--")
 	for line := range strings.Lines(log) {
 		sha, subject, _ := strings.Cut(strings.TrimSpace(line), " ")

@@ -19,7 +19,7 @@ func (c *cli) storeBackup() *cobra.Command {
 		Example: examples("store backup prgenie.backup"),
 		RunE: c.withApp(func(ctx context.Context, args []string) error {
 			if err := create(args[0], 0o600, func(w io.Writer) error { return c.app.Store.Backup(ctx, w) }); err != nil {
-				return fmt.Errorf("back up the store: %w", err)
+				return err
 			}
 			return c.done(document{Path: args[0]}, "Wrote %s.", args[0])
 		}),
@@ -47,7 +47,7 @@ func (c *cli) storeRestore() *cobra.Command {
 				}
 			}
 			if err := c.app.Store.Restore(ctx, backup); err != nil {
-				return fmt.Errorf("restore %s: %w", args[0], err)
+				return fmt.Errorf("%s: %w", args[0], err)
 			}
 			return c.done(document{Path: args[0]}, "Restored %s.", args[0])
 		}),

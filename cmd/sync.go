@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"gh-prgenie/cache"
 	"gh-prgenie/cmd/report"
 	"gh-prgenie/internal/engine"
 	"gh-prgenie/internal/figure"
@@ -57,7 +58,7 @@ func offlineFlag(cmd *cobra.Command, offline *bool) {
 }
 
 // refresh makes the cache fit to be read. Unless offline it syncs, and where the
-// forge is out of reach it settles for the cached copy and says how old that is.
+// forge is out of reach or the disk full it settles for the cached copy and says how old that is.
 func (c *cli) refresh(ctx context.Context, offline bool, repos ...forge.Repo) error {
 	return c.refreshWith(ctx, mirror.Options{}, offline, repos...)
 }
@@ -82,7 +83,7 @@ func (c *cli) refreshWith(ctx context.Context, opts mirror.Options, offline bool
 			return fmt.Errorf("%s is %w: run \"gh prgenie sync %[3]s/%[1]s\"", repo, engine.ErrNotSynced, repo.Host)
 		case cached && errors.Is(syncErr, forge.ErrPartial):
 			c.notef("Warning: %v", syncErr)
-		case cached && forge.OutOfReach(syncErr):
+		case cached && (forge.OutOfReach(syncErr) || errors.Is(syncErr, cache.ErrDiskFull)):
 			c.notef("Warning: %v\nThis is the cached copy of %s, synced %s.", syncErr, repo, layout.Ago(c.sys.Now(), status.SyncedAt))
 		case syncErr != nil:
 			return syncErr

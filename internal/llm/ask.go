@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -100,6 +101,10 @@ func firstObject(text string) (json.RawMessage, error) {
 	start := strings.IndexByte(text, '{')
 	if start < 0 {
 		return nil, errors.New("it holds no JSON object")
+	}
+	// Prose may quote code with braces, which no quoted key follows.
+	if keyed := regexp.MustCompile(`\{\s*"`).FindStringIndex(text); keyed != nil {
+		start = keyed[0]
 	}
 	var object json.RawMessage
 	if err := json.NewDecoder(strings.NewReader(text[start:])).Decode(&object); err != nil {

@@ -28,6 +28,7 @@ func TestAsk(t *testing.T) {
 	for name, tt := range map[string]struct{ first, repair string }{
 		"plain":           {first: good},
 		"wrapped":         {first: "Here:\n```json\n" + good + "\n```\nBye {}"},
+		"after braces":    {first: "In `if x { y() }` and {}:\n" + good},
 		"an extra field":  {first: `{"word":"ok","merge":true}`},
 		"prose":           {"No.", "no JSON object"},
 		"broken":          {`{"word":"o"k"}`, "not valid JSON"},
