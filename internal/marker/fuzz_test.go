@@ -32,3 +32,17 @@ func FuzzRegions(f *testing.F) {
 		}
 	})
 }
+
+func BenchmarkFill(b *testing.B) {
+	sections := []marker.Section{{Name: marker.Summary, Text: "generated"}}
+	for name, piece := range map[string]string{
+		"prose": "Some words.\n", "slots": "prgenie:summary ", "regions without an end": "<!-- prgenie-begin:a sum=000000000000 -->",
+	} {
+		b.Run(name, func(b *testing.B) {
+			body := strings.Repeat(piece, 60_000/len(piece)) + "\nprgenie:summary"
+			for b.Loop() {
+				marker.Fill(body, sections, false, "AI-assisted")
+			}
+		})
+	}
+}
