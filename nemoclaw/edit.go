@@ -10,21 +10,26 @@ import (
 	"gh-prgenie/internal/forge"
 )
 
-// Edit replaces the Text of the draft's post at index. Like every change, it
-// returns the draft cleaned, signed and hashed again.
+// Edit replaces the Text of the draft's post at index, and of any that repeats
+// it, as a check does its comment. Like every change, it returns the draft
+// cleaned, signed and hashed again.
 func (g *Gate) Edit(ctx context.Context, id string, index int, text string) (Draft, error) {
 	return g.change(ctx, id, func(d *Draft) error {
 		if index < 0 || index >= len(d.Posts) || !d.Posts[index].Editable() {
 			return fmt.Errorf("post %d of draft %s has no text to edit", index+1, id)
 		}
-		p := &d.Posts[index]
+		p := d.Posts[index]
 		text = strings.ReplaceAll(strings.TrimPrefix(text, "\ufeff"), "\r\n", "\n")
 		switch {
 		case strings.TrimSpace(text) == strings.TrimSpace(p.Text):
 		case strings.TrimSpace(text) == "" && p.Kind != KindReview:
 			return errors.New("the text is empty, so the draft stays as it was: drop it to post nothing")
 		default:
-			p.setText(text)
+			for i, other := range d.Posts {
+				if other.Editable() && other.Text == p.Text {
+					d.Posts[i].setText(text)
+				}
+			}
 		}
 		return nil
 	})

@@ -54,7 +54,7 @@ func (g *Gate) Save(ctx context.Context, d Draft) (Draft, error) {
 		return Draft{}, err
 	}
 	entries := g.accountFor(old, &d)
-	if d.Pending() || d.Basis.PolicyError != "" || slices.ContainsFunc(d.Posts, Post.unsentWork) {
+	if d.Pending() || (d.Basis.PolicyError != "" && len(d.Posts) > 0) || slices.ContainsFunc(d.Posts, Post.unsentWork) {
 		return d, g.put(ctx, d, entries)
 	}
 	if old.ID != "" {

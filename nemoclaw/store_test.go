@@ -117,3 +117,23 @@ func TestAcknowledgeObeysThePolicy(t *testing.T) {
 	w.wrote("eyes")
 	w.logged("reaction sent", "reaction failed", "reaction refused", "reaction refused")
 }
+
+func TestWordsTakenOutOfACommentLeaveItsCheckToo(t *testing.T) {
+	w := newWorld(t)
+	w.Facts.Capabilities.CheckRuns = true
+	run := check("Risk high")
+	run.Text = "tactless"
+	d := w.save("triage", comment(run.Text), run)
+	for _, p := range w.must(w.gate.Edit(t.Context(), d.ID, 0, "kind")).Posts {
+		if !strings.HasSuffix(p.Body, "kind") {
+			t.Errorf("the %s says %q", p.Kind, p.Body)
+		}
+	}
+}
+
+func TestNoPostsMakeNoDraftUnderABrokenPolicy(t *testing.T) {
+	w := newWorld(t)
+	w.PolicyError = forge.ErrUnreachable
+	_, err := w.gate.Draft(t.Context(), w.save("describe").ID)
+	wantErr(t, err, nemoclaw.ErrNoDraft)
+}
