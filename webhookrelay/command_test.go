@@ -21,6 +21,7 @@ func TestCommands(t *testing.T) {
 		{"", "maya", "/prgenie review --relay.auto_post=true", reply, "wording and presentation only"},
 		{"", "maya", "/prgenie review --output.relevant_configurations=true --review.max_findings=3", "Acknowledge Review", "max_findings"},
 		{"forbidden: [submit_review]", "maya", "/prgenie review", reply, "forbids submit_review"},
+		{"describe: {markers: true}", "maya", "/prgenie describe", reply, "has no marker"},
 		{"automation: {bare_commands: true}", "maya", "/review", "Acknowledge Review", ""},
 		{"", "maya", "/review", "", ""},
 		{"", "maya", "> /prgenie review", "", ""},
@@ -48,6 +49,31 @@ func TestCommands(t *testing.T) {
 			})
 		})
 	}
+}
+
+func TestACommandWhoseResultStandsGetsOnlyTheReaction(t *testing.T) {
+	for _, tool := range []string{"triage", "review", "describe", "improve", "update-changelog"} {
+		inWorld(t, "", func(w *world) {
+			n, text := w.forge.As("ada").OpenPull(samplePull("Retry")), "/prgenie "+tool
+			w.start()
+			w.deliver(commented(n, w.forge.As("maya").Comment(n, text), "maya", text))
+			w.contains(w.news(soon), "Acknowledge ")
+			w.deliver(commented(n, w.forge.As("maya").Comment(n, text), "maya", text))
+			w.equal(tool+": "+w.news(soon), tool+": Acknowledge")
+		})
+	}
+}
+
+func TestAnotherBotsCommandIsNotObeyedLater(t *testing.T) {
+	inWorld(t, "", func(w *world) {
+		n, maya := w.forge.As("ada").OpenPull(samplePull("Retry")), w.forge.As("maya")
+		w.start()
+		w.deliver(commented(n, maya.Comment(n, "/describe"), "maya", "/describe"))
+		w.news(soon)
+		maya.Commit("Opt in", demo.Files{".github/prgenie.yml": "automation: {bare_commands: true}"})
+		w.askReview(n)
+		w.equal(w.news(later), "Acknowledge Review")
+	})
 }
 
 // edited shows every comment as edited.

@@ -7,6 +7,7 @@ import (
 	"io"
 	"log/slog"
 	"net/http"
+	"slices"
 	"strings"
 	"time"
 
@@ -15,6 +16,7 @@ import (
 	"gh-prgenie/internal/forge"
 	"gh-prgenie/internal/marker"
 	"gh-prgenie/internal/mirror"
+	"gh-prgenie/nemoclaw"
 )
 
 // Event is what started a GitHub Actions workflow.
@@ -38,7 +40,7 @@ func Once(ctx context.Context, a *app.App, event Event, log *slog.Logger, summar
 		log.Info("nothing to do", "event", event.Name)
 	}
 	for _, visit := range visits {
-		visit.OnlyAnnounced = true // each comment starts a run of its own
+		visit.Alone = true
 		acts, attendErr := attendant.Attend(ctx, visit)
 		if errors.Is(attendErr, engine.ErrBudget) {
 			// The operator chose this, so it must not fail a contributor's checks.
@@ -100,15 +102,21 @@ func summarize(act engine.Act) string {
 		text.WriteString("The model was not asked, as unasked calls are off or their budget is spent. A maintainer can ask in a comment.\n\n")
 	case act.Err != nil:
 		text.WriteString("The run fell short. The job's log says why.\n\n")
+	case !slices.ContainsFunc(act.Posts, nemoclaw.Post.Pending) && act.Sent > 0:
+		text.WriteString("Answered in a comment.\n\n")
 	case act.Sent > 0:
 		text.WriteString("Posted.\n\n")
 	case act.By == "" && act.DraftID != "":
 		text.WriteString("Not posted. Set `relay.auto_post` in the policy to have this posted.\n\n")
 	}
 	for _, post := range act.Posts {
-		fmt.Fprintf(&text, "**%s**\n\n", post.Summary())
-		if post.Editable() && act.Sent == 0 {
-			text.WriteString(marker.Strip(post.Raw()) + "\n\n")
+		switch {
+		case !post.Pending():
+			fmt.Fprintf(&text, "**%s** is left out: %s\n\n", post.Kind, post.Reason)
+		case post.Editable() && act.Sent == 0:
+			fmt.Fprintf(&text, "**%s**\n\n%s\n\n", post.Summary(), marker.Strip(post.Raw()))
+		default:
+			fmt.Fprintf(&text, "**%s**\n\n", post.Summary())
 		}
 	}
 	return text.String()

@@ -43,6 +43,8 @@ func TestAScheduledActionKeepsToItsWindow(t *testing.T) {
 		w.forge.As("ada").OpenPull(samplePull("New"))
 		w.once(delivery{event: "schedule"})
 		w.equal(w.news(0), triagePosts)
+		w.equal(w.once(delivery{event: "schedule"}), "")
+		w.equal(w.model.count("triage").Load(), int64(1))
 	})
 }
 
@@ -61,5 +63,13 @@ func TestAnActionDoesNotFailForAModelThatItMayNotAsk(t *testing.T) {
 		w.model.hosted = true
 		w.contains(w.once(opened(w.forge.As("ada").OpenPull(samplePull("Retry")))), "The model was not asked")
 		w.equal(w.news(0), "AddLabels")
+	})
+}
+
+func TestASummaryHoldsNoPostThatThePolicyForbids(t *testing.T) {
+	inWorld(t, "forbidden: [post_comment, post_check]", func(w *world) {
+		summary := w.once(opened(w.forge.As("ada").OpenPull(samplePull("Retry"))))
+		w.contains(summary, "forbids post_comment")
+		w.equal(strings.Contains(summary, "Priority"), false)
 	})
 }

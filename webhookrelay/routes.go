@@ -105,10 +105,11 @@ func decode[T any](req *http.Request) (value T, err error) {
 }
 
 func unreadable(err error) error {
-	_, tooLarge := errors.AsType[*http.MaxBytesError](err)
-	switch {
-	case err == nil || tooLarge:
-		return err
+	switch large, tooLarge := errors.AsType[*http.MaxBytesError](err); {
+	case err == nil:
+		return nil
+	case tooLarge:
+		return refusal(http.StatusRequestEntityTooLarge, "the body is over the limit of %d MB", large.Limit>>20)
 	case errors.Is(err, os.ErrDeadlineExceeded):
 		return refusal(http.StatusRequestTimeout, "the request took more than %s to arrive", requestTime)
 	}
@@ -136,7 +137,6 @@ func statusOf(err error) int {
 	if status, found := errors.AsType[statusError](err); found {
 		return status.code
 	}
-	_, tooLarge := errors.AsType[*http.MaxBytesError](err)
 	_, limited := errors.AsType[*forge.RateLimitError](err)
 	is := func(targets ...error) bool {
 		for _, target := range targets {
@@ -149,8 +149,6 @@ func statusOf(err error) int {
 	switch {
 	case err == nil:
 		return http.StatusOK
-	case tooLarge:
-		return http.StatusRequestEntityTooLarge
 	case limited:
 		return http.StatusTooManyRequests
 	case is(nemoclaw.ErrNoDraft):

@@ -51,7 +51,7 @@ func (r *Relay) receive(w http.ResponseWriter, req *http.Request) (status string
 		return "", refusal(http.StatusNotFound, "webhooks are off: set GITHUB_WEBHOOK_SECRET on the relay")
 	}
 	if req.ContentLength > maxDelivery {
-		return "", &http.MaxBytesError{Limit: maxDelivery}
+		return "", unreadable(&http.MaxBytesError{Limit: maxDelivery})
 	}
 	digits, prefixed := strings.CutPrefix(req.Header.Get("X-Hub-Signature-256"), "sha256=")
 	signature, err := hex.DecodeString(digits)

@@ -58,8 +58,9 @@ type Visit struct {
 	Comments []int64 `json:"comments,omitempty"`
 	// Stamp is set by [Attendant.Due], and changes when there is more to do.
 	Stamp string `json:"stamp,omitempty"`
-	// OnlyAnnounced keeps to Comments, in a run that cannot know which commands other runs obey.
-	OnlyAnnounced bool `json:"-"`
+	// Alone is for a run that shares no store with the others. It obeys only
+	// Comments, and takes a tool's post on the forge as that tool's work done.
+	Alone bool `json:"-"`
 }
 
 // With returns one visit that does the work of both.
@@ -151,12 +152,12 @@ func (a *Attendant) Attend(ctx context.Context, asked Visit) ([]Act, error) {
 	if err != nil {
 		return nil, err
 	}
-	v := &visit{Attendant: a, Visit: asked, since: since}
+	v := &visit{Attendant: a, Visit: asked, since: since, item: &run{Engine: a.Engine, Job: Job{Tool: replyTool, Ref: asked.Ref}}}
 	lookCtx := ctx
 	if len(asked.Comments) == 0 {
 		lookCtx = Unasked(ctx)
 	}
-	if err := v.look(lookCtx); err != nil {
+	if err := v.item.fetch(lookCtx); err != nil {
 		return nil, err
 	}
 	// A command may answer for what automation would only have drafted, so it goes last.
@@ -166,27 +167,6 @@ func (a *Attendant) Attend(ctx context.Context, asked Visit) ([]Act, error) {
 		return v.acts, err
 	}
 	return v.acts, v.note(ctx, func(was *attended) { was.Stamp = asked.Stamp })
-}
-
-func (v *visit) look(ctx context.Context) (err error) {
-	r, repo := &run{Engine: v.Engine, Job: Job{Tool: replyTool, Ref: v.Ref}}, v.Ref.Repo
-	v.item = r
-	if r.reader, err = v.readers(repo); err != nil {
-		return err
-	}
-	if r.detail, err = v.mirror.Detail(ctx, r.reader, v.Ref); err != nil {
-		return err
-	}
-	if r.state, err = v.mirror.Refresh(ctx, r.reader, repo); err != nil {
-		return err
-	}
-	if r.head = r.detail.DefaultHead; r.head == "" {
-		if r.head, err = r.reader.Head(ctx, repo); err != nil {
-			return err
-		}
-	}
-	r.policy, err = v.policies.At(ctx, repo, r.head)
-	return err
 }
 
 func brokenPolicy(cause error) error { return fmt.Errorf("the policy cannot be read: %w", cause) }

@@ -99,7 +99,7 @@ func (v *visit) runUnasked(ctx context.Context, tool Tool, occasion string) erro
 	if e.For != occasion {
 		e = errand{For: occasion}
 	}
-	if err != nil || e.Done {
+	if err != nil || e.Done || (v.Alone && v.hasPosted(tool, occasion)) {
 		return err
 	}
 	job := Job{Tool: tool, Ref: v.Ref}
@@ -130,6 +130,12 @@ func (v *visit) runUnasked(ctx context.Context, tool Tool, occasion string) erro
 		return act.Err
 	}
 	return v.errands.Put(ctx, key, errand{For: occasion, Done: true})
+}
+
+func (v *visit) hasPosted(tool Tool, head string) bool {
+	return slices.ContainsFunc(v.item.preview(nil).Basis.Earlier, func(e nemoclaw.Earlier) bool {
+		return e.Key == string(tool) && e.Head == head
+	})
 }
 
 func (v *visit) shareKey() string {

@@ -32,11 +32,11 @@ type order struct {
 func (v *visit) orders() []order {
 	var all []order
 	read := func(c forge.Comment, thread int64) {
-		news := slices.Contains(v.Comments, c.ID) || (!v.OnlyAnnounced && !c.At.Before(v.since))
+		news := slices.Contains(v.Comments, c.ID) || (!v.Alone && !c.At.Before(v.since))
 		if !news || v.now().Sub(c.At) >= commandLife || c.Edited || !c.Author.IsPerson() {
 			return
 		}
-		if cmd, ok := command.Parse(c.Body); ok && (!cmd.Bare || v.item.policy.Settings.Automation.BareCommands) {
+		if cmd, ok := command.Parse(c.Body); ok {
 			all = append(all, order{Command: cmd, comment: c, thread: thread})
 		}
 	}
@@ -56,6 +56,7 @@ func (v *visit) orders() []order {
 func (o order) name() string { return fmt.Sprintf("command-%d-%d", o.thread, o.comment.ID) }
 
 // obeyAll stops at a command that must be tried again, since a later one could replace its draft.
+// One that is not obeyed is done with too: a later change of role or policy must not bring it to life.
 func (v *visit) obeyAll(ctx context.Context) error {
 	outsiders := map[string]bool{}
 	for _, o := range v.orders() {
@@ -67,17 +68,22 @@ func (v *visit) obeyAll(ctx context.Context) error {
 		if e.Done {
 			continue
 		}
-		if !outsiders[by] {
+		meant := !o.Bare || v.item.policy.Settings.Automation.BareCommands
+		if meant && !outsiders[by] {
 			allowed, err := v.item.reader.CanWrite(ctx, v.Ref.Repo, by)
 			if err != nil {
 				return fmt.Errorf("check whether %s may give commands: %w", by, err)
 			}
 			outsiders[by] = !allowed
 		}
-		if outsiders[by] {
+		switch {
+		case !meant: // it is another bot's
+		case outsiders[by]:
 			v.acts = append(v.acts, Act{Result: Result{Tool: Tool(o.Name), Ref: v.Ref}, By: by, Err: ErrNotAllowed})
-		} else if err := v.obey(ctx, key, e, o); err != nil {
-			return fmt.Errorf("%s for %s: %w", o.Name, by, err)
+		default:
+			if err := v.obey(ctx, key, e, o); err != nil {
+				return fmt.Errorf("%s for %s: %w", o.Name, by, err)
+			}
 		}
 		if err := v.errands.Put(ctx, key, errand{Done: true}); err != nil {
 			return err
@@ -117,7 +123,7 @@ func (v *visit) obey(ctx context.Context, key string, e errand, o order) error {
 		job.Overrides = append(job.Overrides, o.Settings)
 		act = v.carryOut(ctx, key, e, job, &nemoclaw.Approval{By: by})
 		// A send that was taken up again may have posted everything the first time.
-		if act.Err != nil || (act.Sent == 0 && e.Hash == "") {
+		if act.Err != nil || (act.Sent == 0 && e.Hash == "" && !stands(act.Posts)) {
 			answer = strings.TrimSpace(reasonFor(act) + "\n\n" + answer)
 		}
 	}
@@ -154,6 +160,11 @@ func (v *visit) vet(ctx context.Context, o order) (answer string, runnable bool,
 	return answer, true, err
 }
 
+// stands reports whether a run's result is on the forge as it is, so that a reply would only send mail.
+func stands(posts []nemoclaw.Post) bool {
+	return len(posts) > 0 && !slices.ContainsFunc(posts, func(p nemoclaw.Post) bool { return !p.Allowed || !p.Unchanged })
+}
+
 // isPassing reports whether err may be gone at the next try.
 func isPassing(ctx context.Context, err error) bool {
 	return err != nil && (forge.OutOfReach(err) || ctx.Err() != nil || slices.ContainsFunc(
@@ -183,6 +194,8 @@ func reasonFor(act Act) string {
 		return "The repository's policy does not allow this."
 	case act.Err != nil:
 		return "The command failed. PRGenie's log says why."
+	case act.Reason != "":
+		return act.Reason
 	}
 	var reasons []string
 	for _, p := range act.Posts {

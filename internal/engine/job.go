@@ -104,6 +104,9 @@ type Result struct {
 	// Notes are what the person should know of this run, such as settings that were passed over.
 	Notes []string `json:"notes,omitempty"`
 
+	// Reason is the note that says why there are no posts. Unlike the others, it is fit for anyone to read.
+	Reason string `json:"-"`
+
 	// Trust and Risk are the private views, for the maintainer alone.
 	Trust     *trust.Result          `json:"trust,omitempty"`
 	Risk      *risk.Result           `json:"risk,omitempty"`

@@ -56,11 +56,15 @@ func (e *Engine) Run(ctx context.Context, job Job) (Result, error) {
 	if err != nil && posts == nil {
 		return r.result, err
 	}
+	if notes := r.result.Notes; posts == nil && len(notes) > 0 && job.Tool != Demand {
+		r.result.Reason = notes[len(notes)-1]
+	}
 	err = errors.Join(err, r.propose(ctx, posts, err == nil))
 	return r.result, err
 }
 
 // tools returns what each tool does. One that fails may still return the posts that needed no model.
+// One that has nothing to post on a pull request says why in its last note, which may be made public.
 func (r *run) tools() map[Tool]func(context.Context) ([]nemoclaw.Post, error) {
 	return map[Tool]func(context.Context) ([]nemoclaw.Post, error){
 		Triage:    r.triage,
@@ -86,6 +90,12 @@ func (r *run) open(ctx context.Context) (err error) {
 	} else if err := r.fetch(ctx); err != nil {
 		return err
 	}
+	switch {
+	case r.detail.IsPull && r.Tool == Demand:
+		return fmt.Errorf("%s is a pull request: give the number of an issue", r.Ref)
+	case !r.detail.IsPull && r.Tool != Demand:
+		return fmt.Errorf("%s is an issue: give the number of a pull request", r.Ref)
+	}
 	r.result.Title, r.result.HeadSHA = r.detail.Pull.Title, r.detail.Pull.HeadSHA
 	for _, warning := range r.policy.Warnings {
 		r.note("%s", warning)
@@ -109,12 +119,6 @@ func (r *run) fetch(ctx context.Context) (err error) {
 	})
 	if err := group.Wait(); err != nil {
 		return err
-	}
-	switch {
-	case r.detail.IsPull && r.Tool == Demand:
-		return fmt.Errorf("%s is a pull request: give the number of an issue", r.Ref)
-	case !r.detail.IsPull && r.Tool != Demand:
-		return fmt.Errorf("%s is an issue: give the number of a pull request", r.Ref)
 	}
 	if r.head = r.detail.DefaultHead; r.head == "" {
 		if r.head, err = r.reader.Head(ctx, repo); err != nil {
