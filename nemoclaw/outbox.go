@@ -83,7 +83,7 @@ func (s *sending) post(ctx context.Context, i int) error {
 	if errors.Is(err, forge.ErrUncertain) || ctx.Err() != nil {
 		progress, verdict = Sending, "got no answer to"
 	}
-	err = fmt.Errorf("%s the %s for %s: %w; %s", verdict, p.Kind, s.draft.Ref, err, nextStep(p, err))
+	err = fmt.Errorf("%s the %s for %s: %w%s", verdict, p.Kind, s.draft.Ref, err, nextStep(p, err))
 	p.Reason = s.gate.explain(err)
 	return errors.Join(err, s.advance(ctx, i, progress, s.gate.entry(s.draft, p, s.approval.By, OutcomeFailed)))
 }
@@ -130,16 +130,17 @@ func common(a, b []string) []string {
 	return slices.DeleteFunc(slices.Clone(a), func(s string) bool { return !containsFold(b, s) })
 }
 
+// nextStep returns advice to follow a failed write's error, if there is any.
 func nextStep(p Post, err error) string {
 	switch {
 	case errors.Is(err, forge.ErrForbidden):
-		return "the draft is kept: the token may be read-only, so sign in with write access and send it again"
+		return "; the token may be read-only, so sign in with write access and send it again"
 	case errors.Is(err, forge.ErrUncertain):
-		return "the draft is kept: sending it again looks for the post first"
+		return "; sending it again looks for the post first"
 	case errors.Is(err, forge.ErrRejected) && len(p.Comments) > 0:
-		return "the draft is kept: if a finding's line is not in the diff, drop that finding and send it again"
+		return "; if a finding's line is not in the diff, drop that finding and send it again"
 	}
-	return "the draft is kept"
+	return ""
 }
 
 func (s *sending) write(ctx context.Context, p Post) (url string, err error) {
