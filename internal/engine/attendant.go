@@ -171,8 +171,13 @@ func (a *Attendant) Attend(ctx context.Context, asked Visit) ([]Act, error) {
 
 func brokenPolicy(cause error) error { return fmt.Errorf("the policy cannot be read: %w", cause) }
 
-func (v *visit) noteBrokenPolicy(tool Tool, by string) {
-	v.acts = append(v.acts, Act{Result: Result{Tool: tool, Ref: v.Ref}, By: by, Err: brokenPolicy(v.item.policy.Err)})
+// halted reports whether a broken policy keeps a tool from running, and records that as an act.
+func (v *visit) halted(tool Tool, by string) bool {
+	cause := v.item.policy.Err
+	if cause != nil {
+		v.acts = append(v.acts, Act{Result: Result{Tool: tool, Ref: v.Ref}, By: by, Err: brokenPolicy(cause)})
+	}
+	return cause != nil
 }
 
 func (v *visit) note(ctx context.Context, edit func(*attended)) error {

@@ -76,8 +76,7 @@ func (v *visit) automate(ctx context.Context) error {
 	}
 	tools, news := toolsDue(pull, was, v.Visit, settings)
 	// Nothing could be drafted, so the tools stay owed until the policy is mended.
-	if len(tools) > 0 && v.item.policy.Err != nil {
-		v.noteBrokenPolicy(Tool(tools[0]), "")
+	if len(tools) > 0 && v.halted(Tool(tools[0]), "") {
 		return nil
 	}
 	for _, tool := range tools {

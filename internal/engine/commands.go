@@ -107,8 +107,7 @@ func (v *visit) obey(ctx context.Context, key string, e errand, o order) error {
 	}
 	act := Act{Result: Result{Tool: Tool(o.Name), Ref: v.Ref}}
 	// Under a broken policy nothing can be posted, not even a reason.
-	if v.item.policy.Err != nil {
-		v.noteBrokenPolicy(act.Tool, by)
+	if v.halted(act.Tool, by) {
 		return nil
 	}
 	answer, runnable, err := v.vet(ctx, o)
