@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -157,4 +158,19 @@ func TestDiscard(t *testing.T) {
 	w := newWorld(t)
 	w.open(t).see(triaged).press("]]X").see("#412 has no review draft.").press("[[X").see("Discard the triage draft of #412?").press("y").see("No draft waits").press("5").see("dropped")
 	w.wantWrites(t)
+}
+
+// forgetful has lost its results, as after the cache is cleared, but not its drafts.
+type forgetful struct{ stalled }
+
+func (forgetful) Last(context.Context, forge.Ref, engine.Tool) (engine.Result, bool, error) {
+	return engine.Result{}, false, nil
+}
+
+func TestADraftShowsThoughItsResultIsGone(t *testing.T) {
+	w := newWorld(t)
+	if _, err := w.app.Run(t.Context(), engine.Job{Tool: engine.Triage, Ref: w.forge.Repo().Item(412)}); err != nil {
+		t.Fatal(err)
+	}
+	open(t, forgetful{stalled{w.app}}, w.options()).see("Will post: comment", triaged)
 }

@@ -145,7 +145,7 @@ func (v *preview) output(width int) []string {
 		lines = append(append(lines, ""), layout.Wrap("You can "+own, width)...)
 	case lines != nil:
 	case tool == engine.Review:
-		return layout.Wrap("No review yet. Press "+again+" to draft one, or "+own, width)
+		return layout.Wrap("No review draft. Press "+again+" to draft one, or "+own, width)
 	default:
 		return []string{"Nothing yet. Press " + again + "."}
 	}

@@ -63,7 +63,7 @@ func NewDiff(host *pane.Host, desktop *desktop.Desktop, engine Engine, conversat
 // Follow turns the tab to a pull request, so that no key acts on the one before.
 func (d *Diff) Follow(row *queue.Row) {
 	if key := (diffKey{row.Ref(), row.HeadSHA, d.key.since && d.key.ref == row.Ref()}); key != d.key {
-		d.key, d.view = key, nil
+		d.key, d.view, d.goal = key, nil, nil
 	}
 }
 
