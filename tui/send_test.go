@@ -124,7 +124,7 @@ func TestForcePushInTheMiddleOfADraft(t *testing.T) {
 	c.press("Gw", "What about None?", "enter").see("inline comments: 1").press("S").see("[y/N]")
 
 	w.forge.As("ada").ForcePush(n, demo.Files{"total.py": "import math\n\n\n" + code})
-	c.press("y").see("the draft is kept", "import math", "stale draft finding")
+	c.press("y").see("still in Drafts", "import math", "stale draft finding")
 	w.wantWrites(t)
 	c.press("S").see("the draft is stale: press R")
 	c.press("R").see("up to date with the new head", "policy: allowed").press("]").see("total.py:5")
@@ -142,7 +142,7 @@ func TestADraftThatChangesUnderItsConfirmationIsNotSent(t *testing.T) {
 	if _, err := w.app.EditDraft(t.Context(), engine.Triage.DraftID(w.forge.Repo().Item(412)), 0, "Never shown."); err != nil {
 		t.Fatal(err)
 	}
-	c.press("y").see("the draft is kept")
+	c.press("y").see("still in Drafts")
 	w.wantWrites(t)
 }
 

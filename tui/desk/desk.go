@@ -112,9 +112,7 @@ func (d *Desk) edit(draft nemoclaw.Draft) {
 	}
 }
 
-// saveText changes a post's text, and that of any post that had the same, so
-// that words taken out of a comment do not go out in its check. The draft may
-// have been made anew while the editor was open.
+// saveText finds the post again, as the draft may have been made anew while the editor was open.
 func (d *Desk) saveText(ctx context.Context, id string, edited nemoclaw.Post, text string) error {
 	draft, err := d.engine.Draft(ctx, id)
 	if err != nil {
@@ -124,14 +122,8 @@ func (d *Desk) saveText(ctx context.Context, id string, edited nemoclaw.Post, te
 	if index < 0 {
 		return fmt.Errorf("the draft no longer has this %s", edited.Kind)
 	}
-	for i, post := range draft.Posts {
-		if post.Editable() && post.Text == draft.Posts[index].Text {
-			if _, err := d.engine.EditDraft(ctx, draft.ID, i, text); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
+	_, err = d.engine.EditDraft(ctx, id, index, text)
+	return err
 }
 
 func (d *Desk) renew(draft nemoclaw.Draft) {

@@ -212,7 +212,7 @@ func (d *Desk) send(drafts []nemoclaw.Draft) {
 	}, func(err error) {
 		switch {
 		case err != nil && len(drafts) == 1:
-			d.host.Fail(fmt.Errorf("the draft is kept; %w", err))
+			d.host.Fail(fmt.Errorf("still in Drafts: %w", err))
 		case err != nil:
 			//nolint:errorlint // Not wrapped: the counts matter after a cancellation too.
 			d.host.Fail(fmt.Errorf("sent %d of %s, and the rest wait in Drafts: %v", sent, figure.Count(len(drafts), "draft"), err))
