@@ -9,7 +9,7 @@ import (
 
 	"gh-prgenie/internal/term"
 	"gh-prgenie/tui/layout"
-	"gh-prgenie/tui/markdown"
+	"gh-prgenie/tui/mdview"
 	"gh-prgenie/tui/theme"
 )
 
@@ -76,7 +76,7 @@ func (p *Page) markdown(source string) {
 	switch {
 	case strings.TrimSpace(source) == "":
 	case p.terminal:
-		p.add(markdown.New(p.th.Dark, p.th.Profile).Render(source, min(p.width, 100))...)
+		p.add(mdview.New(p.th.Dark, p.th.Profile).Render(source, min(p.width, 100))...)
 	default:
 		p.Text(source)
 	}

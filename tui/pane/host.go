@@ -17,7 +17,7 @@ import (
 	"gh-prgenie/internal/engine"
 	"gh-prgenie/internal/term"
 	"gh-prgenie/tui/keys"
-	"gh-prgenie/tui/markdown"
+	"gh-prgenie/tui/mdview"
 	"gh-prgenie/tui/theme"
 )
 
@@ -67,7 +67,7 @@ type Step func()
 type Host struct {
 	Theme    *theme.Theme
 	Keys     *keys.Map
-	Markdown *markdown.Renderer
+	Markdown *mdview.Renderer
 	Now      func() time.Time
 
 	// Notice is the message on screen, if any.
@@ -90,7 +90,7 @@ type Host struct {
 // NewHost returns a host whose background work ends with ctx.
 func NewHost(ctx context.Context, th *theme.Theme, bindings *keys.Map, now func() time.Time) *Host {
 	h := &Host{
-		Theme: th, Keys: bindings, Markdown: markdown.New(th.Dark, th.Profile), Now: now,
+		Theme: th, Keys: bindings, Markdown: mdview.New(th.Dark, th.Profile), Now: now,
 		mailbox: make(chan func(), 256), rendering: map[page]bool{}, revisions: map[engine.Topic]int{},
 	}
 	h.saved = make(chan struct{})

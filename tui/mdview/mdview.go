@@ -1,5 +1,5 @@
-// Package markdown renders untrusted Markdown for a terminal.
-package markdown
+// Package mdview renders untrusted Markdown for a terminal.
+package mdview
 
 import (
 	"regexp"
