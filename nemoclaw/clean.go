@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"gh-prgenie/internal/diff"
 	"gh-prgenie/internal/markdown"
 	"gh-prgenie/internal/term"
 )
@@ -54,7 +53,7 @@ func (c cleaner) clean(text string) string {
 	text = strings.Map(term.Visible, strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text))
 	text, settled := c.settle(text)
 	if !settled {
-		text, _ = c.settle(diff.Block("", text))
+		text, _ = c.settle(markdown.Fenced("", text))
 	}
 	return text
 }

@@ -8,6 +8,7 @@ import (
 
 	"gh-prgenie/internal/diff"
 	"gh-prgenie/internal/forge"
+	"gh-prgenie/internal/markdown"
 	"gh-prgenie/internal/marker"
 )
 
@@ -97,7 +98,7 @@ func (r renderer) inline(f Finding) forge.InlineComment {
 	// Half of a suggestion, or one on other lines than it was written for, would break the code.
 	whole := len(f.Suggestion)+len(f.Body) < maxBody/2 && (r.Ranges || !isRange)
 	if f.Suggestion != "" && r.Suggestions && at.Side == forge.Right && whole {
-		change = diff.Block("suggestion", f.Suggestion)
+		change = markdown.Fenced("suggestion", f.Suggestion)
 	}
 	m := marker.Marker{Key: findingKey, Findings: []string{f.ID}}
 	return forge.InlineComment{Anchor: at, Body: r.sign(m, paragraphs(r.remark(f), change))}
@@ -106,11 +107,11 @@ func (r renderer) inline(f Finding) forge.InlineComment {
 func (r renderer) inBody(f Finding) string {
 	var where string
 	if f.Path != "" {
-		where = diff.Code(diff.Place(f.Anchor))
+		where = markdown.Code(diff.Place(f.Anchor))
 	}
 	code := changeAsDiff(f)
 	if code == "" && f.Quote != "" {
-		code = diff.Block("", f.Quote)
+		code = markdown.Fenced("", f.Quote)
 	}
 	return paragraphs(where, r.remark(f), code)
 }
@@ -128,5 +129,5 @@ func changeAsDiff(f Finding) string {
 	if f.Suggestion == "" {
 		return ""
 	}
-	return diff.Replacement(f.Quote, f.Suggestion)
+	return markdown.Replacement(f.Quote, f.Suggestion)
 }

@@ -14,6 +14,7 @@ import (
 	"gh-prgenie/internal/diff"
 	"gh-prgenie/internal/forge"
 	"gh-prgenie/internal/llm"
+	"gh-prgenie/internal/markdown"
 )
 
 //go:embed prompt.md
@@ -123,7 +124,7 @@ func Comment(q Question, r Result, inThread bool) string {
 	if !inThread {
 		text = "> " + strings.ReplaceAll(q.Text, "\n", "\n> ") + "\n\n" + text
 		if q.Lines.Path != "" {
-			text = "On " + diff.Code(diff.Place(q.Lines)) + ":\n\n" + text
+			text = "On " + markdown.Code(diff.Place(q.Lines)) + ":\n\n" + text
 		}
 	}
 	return text + r.Coverage.Caveat()

@@ -8,8 +8,8 @@ import (
 	"sync"
 
 	"gh-prgenie/internal/config"
-	"gh-prgenie/internal/diff"
 	"gh-prgenie/internal/forge"
+	"gh-prgenie/internal/markdown"
 	"gh-prgenie/internal/marker"
 )
 
@@ -45,7 +45,7 @@ func LinkedIssues(repo forge.Repo, pull forge.Pull, settings config.Settings) []
 		add(n)
 	}
 	ours := func(got, want string) bool { return got == "" || strings.EqualFold(got, want) }
-	text := diff.WithoutCode(pull.Title + "\n" + prose(marker.AuthorText(pull.Body)))
+	text := markdown.WithoutCode(pull.Title + "\n" + prose(marker.AuthorText(pull.Body)))
 	for _, m := range reference().FindAllStringSubmatch(text, -1) {
 		if n, _ := strconv.Atoi(m[4]); ours(m[1], repo.Host) && ours(m[2]+m[3], repo.String()) {
 			add(n)

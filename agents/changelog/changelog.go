@@ -16,6 +16,7 @@ import (
 	"gh-prgenie/internal/diff"
 	"gh-prgenie/internal/forge"
 	"gh-prgenie/internal/llm"
+	"gh-prgenie/internal/markdown"
 )
 
 //go:embed prompt.md
@@ -106,10 +107,10 @@ func Entry(r Result, log File, pull forge.Pull, settings config.Changelog) strin
 
 // Comment returns the Markdown of a comment that offers the entry.
 func Comment(r Result, entry string, settings config.Changelog) string {
-	text := "### Changelog entry\n\nFor " + diff.Code(settings.File)
+	text := "### Changelog entry\n\nFor " + markdown.Code(settings.File)
 	if r.Section != "" {
-		text += ", under " + diff.Code(r.Section)
+		text += ", under " + markdown.Code(r.Section)
 	}
-	text += ":\n\n" + diff.Block("markdown", entry)
+	text += ":\n\n" + markdown.Fenced("markdown", entry)
 	return text + r.Coverage.Caveat()
 }

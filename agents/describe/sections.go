@@ -7,6 +7,7 @@ import (
 	"gh-prgenie/internal/config"
 	"gh-prgenie/internal/diff"
 	"gh-prgenie/internal/forge"
+	"gh-prgenie/internal/markdown"
 	"gh-prgenie/internal/marker"
 )
 
@@ -25,7 +26,7 @@ func Sections(r Result, settings config.Describe) []marker.Section {
 	chart := mermaid(r.Edges)
 	add(settings.Type, marker.Type, "Type", strings.Join(r.Types, ", "))
 	add(true, marker.Summary, "Summary", summary)
-	add(chart != "", marker.Diagram, "Diagram", diff.Block("mermaid", chart))
+	add(chart != "", marker.Diagram, "Diagram", markdown.Fenced("mermaid", chart))
 	add(settings.Walkthrough && len(r.Files) > 0, marker.Walkthrough, "Walkthrough", table(r))
 	return sections
 }
@@ -48,7 +49,7 @@ func table(r Result) string {
 		skipped[s.Path] = s.Reason
 	}
 	var rows strings.Builder
-	rows.WriteString(diff.Row("File", "Change", "Lines") + diff.Row("---", "---", "--:"))
+	rows.WriteString(markdown.Row("File", "Change", "Lines") + markdown.Row("---", "---", "--:"))
 	for _, f := range r.Files {
 		change := f.Change
 		if reason := skipped[f.Path]; reason != "" {
@@ -56,14 +57,14 @@ func table(r Result) string {
 		} else if change == "" {
 			change = fmt.Sprintf("*(%s)*", f.Status)
 		}
-		name := diff.Code(f.Path)
+		name := markdown.Code(f.Path)
 		if f.Status == forge.Renamed {
-			name = diff.Code(f.OldPath) + " → " + name
+			name = markdown.Code(f.OldPath) + " → " + name
 		}
-		rows.WriteString(diff.Row(name, change, fmt.Sprintf("+%d/-%d", f.Additions, f.Deletions)))
+		rows.WriteString(markdown.Row(name, change, fmt.Sprintf("+%d/-%d", f.Additions, f.Deletions)))
 	}
 	if len(r.Files) <= maxUnfolded {
 		return strings.TrimSuffix(rows.String(), "\n")
 	}
-	return diff.Details(fmt.Sprintf("%d files", len(r.Files)), rows.String())
+	return markdown.Details(fmt.Sprintf("%d files", len(r.Files)), rows.String())
 }

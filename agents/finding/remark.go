@@ -31,11 +31,3 @@ func Remarks(texts []string, limit int) []string {
 	}
 	return kept
 }
-
-// Section returns a titled Markdown list, or nothing if there are no items.
-func Section(title, bullet string, items []string) string {
-	if len(items) == 0 {
-		return ""
-	}
-	return "**" + title + "**\n\n" + bullet + strings.Join(items, "\n"+bullet) + "\n\n"
-}

@@ -10,7 +10,7 @@ import (
 	"unicode"
 
 	"gh-prgenie/agents/brief"
-	"gh-prgenie/internal/diff"
+	"gh-prgenie/internal/markdown"
 )
 
 var insult = sync.OnceValue(func() *regexp.Regexp {
@@ -23,7 +23,7 @@ var insult = sync.OnceValue(func() *regexp.Regexp {
 
 // Harsh reports whether text, outside its code, has English words that a
 // maintainer would not want to have said to a volunteer.
-func Harsh(text string) bool { return insult().MatchString(diff.WithoutCode(text)) }
+func Harsh(text string) bool { return insult().MatchString(markdown.WithoutCode(text)) }
 
 // Unfit reports whether a model's prose is harsh or repeats its instructions.
 func Unfit(text string) bool { return Harsh(text) || brief.Echoes(text) }

@@ -7,6 +7,7 @@ import (
 
 	"gh-prgenie/agents/finding"
 	"gh-prgenie/internal/diff"
+	"gh-prgenie/internal/markdown"
 )
 
 // The scores from which a suggestion's impact is high, and medium.
@@ -21,11 +22,11 @@ func Table(r Result) string {
 		return Opening(r)
 	}
 	var rows, changes strings.Builder
-	rows.WriteString(diff.Row("", "Where", "Suggestion", "Impact") + diff.Row("--:", "---", "---", "---"))
+	rows.WriteString(markdown.Row("", "Where", "Suggestion", "Impact") + markdown.Row("--:", "---", "---", "---"))
 	for i, s := range r.Suggestions {
-		rows.WriteString(diff.Row(strconv.Itoa(i+1), diff.Code(diff.Place(*s.Anchor)), s.Body, impact(s.Score)))
+		rows.WriteString(markdown.Row(strconv.Itoa(i+1), markdown.Code(diff.Place(*s.Anchor)), s.Body, impact(s.Score)))
 		if s.Suggestion != "" {
-			changes.WriteString(diff.Details(fmt.Sprintf("Code for suggestion %d", i+1), diff.Replacement(s.Quote, s.Suggestion)) + "\n\n")
+			changes.WriteString(markdown.Details(fmt.Sprintf("Code for suggestion %d", i+1), markdown.Replacement(s.Quote, s.Suggestion)) + "\n\n")
 		}
 	}
 	return frame(r, rows.String()+"\n"+changes.String())

@@ -7,6 +7,7 @@ import (
 	"gh-prgenie/agents/finding"
 	"gh-prgenie/agents/requirement"
 	"gh-prgenie/internal/config"
+	"gh-prgenie/internal/markdown"
 )
 
 // SecurityLabel marks a pull request whose review names a security concern.
@@ -48,9 +49,9 @@ func Body(r Result, settings config.Settings) string {
 		body.WriteString(strings.Join(badges, " · ") + "\n\n")
 	}
 	if show.Security {
-		body.WriteString(finding.Section("Possible security concerns", "- ", r.Security))
+		body.WriteString(markdown.List("Possible security concerns", "- ", r.Security))
 	}
-	body.WriteString(finding.Section("Linked issues", "- ", requirement.Bullets(r.Requirements)))
+	body.WriteString(markdown.List("Linked issues", "- ", requirement.Bullets(r.Requirements)))
 	body.WriteString(r.Coverage.Markdown())
 	if r.Unchecked {
 		body.WriteString(" " + finding.UncheckedNote)

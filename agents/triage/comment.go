@@ -4,11 +4,10 @@ import (
 	"fmt"
 	"strings"
 
-	"gh-prgenie/agents/finding"
 	"gh-prgenie/agents/requirement"
 	"gh-prgenie/internal/config"
-	"gh-prgenie/internal/diff"
 	"gh-prgenie/internal/figure"
+	"gh-prgenie/internal/markdown"
 )
 
 // Comment returns the Markdown of the triage post, without marker or disclosure.
@@ -24,17 +23,17 @@ func Comment(r Result, in Input, settings config.Settings) string {
 
 	var people []string
 	for _, s := range in.Reviewers {
-		name := diff.Code(s.Login)
+		name := markdown.Code(s.Login)
 		if settings.Reviewers.Mention {
 			name = "@" + s.Login
 		}
 		people = append(people, name+": "+s.Reason)
 	}
 	return "### Triage\n\n" + r.Summary + "\n\n" + strings.Join(badges, " · ") + "\n\n" +
-		finding.Section("Worth a look", "- ", r.Concerns) +
-		finding.Section("Linked issues", "- ", requirement.Bullets(r.Requirements)) +
-		finding.Section("For the reviewer", "- [ ] ", r.Checklist) +
-		finding.Section("Who could review", "- ", people) +
+		markdown.List("Worth a look", "- ", r.Concerns) +
+		markdown.List("Linked issues", "- ", requirement.Bullets(r.Requirements)) +
+		markdown.List("For the reviewer", "- [ ] ", r.Checklist) +
+		markdown.List("Who could review", "- ", people) +
 		r.Coverage.Markdown()
 }
 
@@ -56,9 +55,9 @@ func sensitivePaths(paths []string) string {
 	case 0:
 		return ""
 	case 1:
-		return " (touches " + diff.Code(paths[0]) + ")"
+		return " (touches " + markdown.Code(paths[0]) + ")"
 	default:
-		return fmt.Sprintf(" (touches %s and %d more)", diff.Code(paths[0]), len(paths)-1)
+		return fmt.Sprintf(" (touches %s and %d more)", markdown.Code(paths[0]), len(paths)-1)
 	}
 }
 

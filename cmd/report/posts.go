@@ -10,6 +10,7 @@ import (
 	"gh-prgenie/internal/engine"
 	"gh-prgenie/internal/figure"
 	"gh-prgenie/internal/llm"
+	"gh-prgenie/internal/markdown"
 	"gh-prgenie/internal/marker"
 	"gh-prgenie/nemoclaw"
 )
@@ -29,7 +30,7 @@ func (p *Page) Local(r engine.Result) {
 			p.heading("%s %s", diff.Place(f.Anchor), f.Severity)
 			p.markdown(f.Body)
 			if f.Suggestion != "" {
-				p.markdown(diff.Block("suggestion", f.Suggestion))
+				p.markdown(markdown.Fenced("suggestion", f.Suggestion))
 			}
 		}
 		if len(post.Labels) > 0 {

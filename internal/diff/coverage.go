@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"gh-prgenie/internal/markdown"
 )
 
 // Coverage says how much of a diff a model was given.
@@ -66,7 +68,7 @@ func (c Coverage) Markdown() string {
 		if paths[s.Reason] == nil {
 			reasons = append(reasons, s.Reason)
 		}
-		paths[s.Reason] = append(paths[s.Reason], Code(s.Path))
+		paths[s.Reason] = append(paths[s.Reason], markdown.Code(s.Path))
 	}
 	var groups []string
 	for _, reason := range reasons {

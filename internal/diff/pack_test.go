@@ -147,9 +147,3 @@ func TestCoverageMarkdown(t *testing.T) {
 		}
 	}
 }
-
-func TestBlockCannotBeLeft(t *testing.T) {
-	if got, want := diff.Block("go", "a\n```\nb"), "````go\na\n```\nb\n````"; got != want {
-		t.Errorf("got %q, want %q", got, want)
-	}
-}

@@ -4,7 +4,6 @@ import (
 	"strings"
 	"testing"
 
-	"gh-prgenie/internal/diff"
 	"gh-prgenie/internal/markdown"
 )
 
@@ -15,7 +14,7 @@ func FuzzScan(f *testing.F) {
 			t.Errorf("%d kinds for %d bytes", len(doc), len(text))
 		}
 		// Text that was put in a block or a span must not get out of it.
-		for _, code := range []string{diff.Block("", text+"Z"), diff.Code(text + "Z")} {
+		for _, code := range []string{markdown.Fenced("", text+"Z"), markdown.Code(text + "Z")} {
 			if !markdown.Scan(code).IsCode(strings.LastIndexByte(code, 'Z')) || markdown.Unfinished(code) {
 				t.Errorf("the text left %q", code)
 			}

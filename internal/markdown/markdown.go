@@ -1,5 +1,5 @@
 // Package markdown tells which bytes of a Markdown text are code, as a forge
-// would render it.
+// would render it, and writes spans, blocks and tables that their text cannot leave.
 package markdown
 
 import (

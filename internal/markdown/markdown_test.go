@@ -38,3 +38,9 @@ func TestUnfinished(t *testing.T) {
 		}
 	}
 }
+
+func TestFencedCannotBeLeft(t *testing.T) {
+	if got, want := markdown.Fenced("go", "a\n```\nb"), "````go\na\n```\nb\n````"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}

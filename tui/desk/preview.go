@@ -3,7 +3,7 @@ package desk
 import (
 	"strings"
 
-	"gh-prgenie/internal/diff"
+	"gh-prgenie/internal/markdown"
 	"gh-prgenie/internal/marker"
 	"gh-prgenie/internal/term"
 	"gh-prgenie/nemoclaw"
@@ -44,14 +44,14 @@ func (d *Desk) Posts(posts []nemoclaw.Post, width int) []string {
 		switch {
 		case post.Kind == nemoclaw.KindCheck:
 		case post.Kind == nemoclaw.KindCommit:
-			parts = append(parts, diff.Code(post.Commit.Path), diff.Block("", post.Text))
+			parts = append(parts, markdown.Code(post.Commit.Path), markdown.Fenced("", post.Text))
 		case post.Kind == nemoclaw.KindDescription && post.Title != "":
-			parts = append(parts, "New title: "+diff.Code(post.Title), post.Body)
+			parts = append(parts, "New title: "+markdown.Code(post.Title), post.Body)
 		case post.Body != "":
 			parts = append(parts, marker.Strip(post.Body))
 		}
 		for _, c := range post.Comments {
-			parts = append(parts, "---", diff.Code(talk.Place(c.Anchor)), marker.Strip(c.Body))
+			parts = append(parts, "---", markdown.Code(talk.Place(c.Anchor)), marker.Strip(c.Body))
 		}
 	}
 	lines, _ := d.host.Render(strings.Join(parts, "\n\n"), width)

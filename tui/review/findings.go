@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"gh-prgenie/agents/finding"
-	"gh-prgenie/internal/diff"
 	"gh-prgenie/internal/forge"
+	"gh-prgenie/internal/markdown"
 	"gh-prgenie/internal/term"
 	"gh-prgenie/nemoclaw"
 	"gh-prgenie/tui/desktop"
@@ -129,9 +129,9 @@ func explain(f nemoclaw.Finding) string {
 	}
 	switch {
 	case f.Suggestion != "":
-		parts = append(parts, diff.Replacement(f.Quote, f.Suggestion))
+		parts = append(parts, markdown.Replacement(f.Quote, f.Suggestion))
 	case f.Quote != "":
-		parts = append(parts, diff.Block("text", f.Quote))
+		parts = append(parts, markdown.Fenced("text", f.Quote))
 	}
 	return strings.Join(parts, "\n\n")
 }
@@ -142,7 +142,7 @@ func opening(post nemoclaw.Post, sifted []finding.Dropped) string {
 		lines = append(lines, "\n---\n\n**Left out by the checks, and not posted**\n")
 	}
 	for _, d := range sifted {
-		lines = append(lines, fmt.Sprintf("- %s %s *(%s)*", diff.Code(d.Path), term.Line(d.Body), term.Line(d.Reason)))
+		lines = append(lines, fmt.Sprintf("- %s %s *(%s)*", markdown.Code(d.Path), term.Line(d.Body), term.Line(d.Reason)))
 	}
 	return strings.Join(lines, "\n")
 }

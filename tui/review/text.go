@@ -8,6 +8,7 @@ import (
 
 	"gh-prgenie/internal/diff"
 	"gh-prgenie/internal/forge"
+	"gh-prgenie/internal/markdown"
 )
 
 // join writes a finding for an editor: its words, then its suggested change in
@@ -16,7 +17,7 @@ func join(body, suggestion string) string {
 	if suggestion == "" {
 		return body
 	}
-	return body + "\n\n" + strings.TrimSpace(diff.Block("suggestion", suggestion)) + "\n"
+	return body + "\n\n" + strings.TrimSpace(markdown.Fenced("suggestion", suggestion)) + "\n"
 }
 
 // errDeletes is the answer to a block with no line in it, which a finding cannot hold.

@@ -1,4 +1,4 @@
-package diff
+package markdown
 
 import (
 	"regexp"
@@ -6,10 +6,10 @@ import (
 	"sync"
 )
 
-var markdownCode = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("(?s)```.*?```|`[^`\n]*`") })
+var anyCode = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("(?s)```.*?```|`[^`\n]*`") })
 
 // WithoutCode returns Markdown with its code spans and fenced blocks blanked out.
-func WithoutCode(text string) string { return markdownCode().ReplaceAllString(text, " ") }
+func WithoutCode(text string) string { return anyCode().ReplaceAllString(text, " ") }
 
 // Code returns text, such as a path, as a Markdown code span that it cannot leave.
 func Code(text string) string {
@@ -21,8 +21,8 @@ func Code(text string) string {
 	return ticks + " " + text + " " + ticks
 }
 
-// Block returns text as a fenced Markdown block that it cannot leave.
-func Block(language, text string) string {
+// Fenced returns text as a fenced Markdown block that it cannot leave.
+func Fenced(language, text string) string {
 	ticks := ticksFor(text, 3)
 	if text != "" {
 		text = strings.TrimSuffix(text, "\n") + "\n"
@@ -39,7 +39,7 @@ func Replacement(code, other string) string {
 	for line := range strings.Lines(other) {
 		lines.WriteString("+" + line)
 	}
-	return Block("diff", lines.String())
+	return Fenced("diff", lines.String())
 }
 
 // Row returns one line of a Markdown table, whose cells no text can leave.
@@ -54,6 +54,14 @@ func Row(cells ...string) string {
 // Details returns Markdown folded away under a summary, which is HTML.
 func Details(summary, text string) string {
 	return "<details><summary>" + summary + "</summary>\n\n" + strings.TrimSuffix(text, "\n") + "\n\n</details>"
+}
+
+// List returns a titled Markdown list, or nothing if there are no items.
+func List(title, bullet string, items []string) string {
+	if len(items) == 0 {
+		return ""
+	}
+	return "**" + title + "**\n\n" + bullet + strings.Join(items, "\n"+bullet) + "\n\n"
 }
 
 // ticksFor returns a run of backticks longer than any in text.
