@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"gh-prgenie/internal/config/document"
+	"gh-prgenie/internal/markdown"
 	"gh-prgenie/internal/term"
 )
 
@@ -47,7 +48,6 @@ func (r Resolved) Footer(section string) string {
 		return ""
 	}
 	var footer strings.Builder
-	footer.WriteString("<details><summary>Settings in force</summary>\n\n```yaml\n")
 	for _, value := range r.Values() {
 		in, _, _ := strings.Cut(value.Key, ".")
 		if in == "trust" || !slices.Contains([]string{section, "context", "output", "model"}, in) {
@@ -57,10 +57,9 @@ func (r Resolved) Footer(section string) string {
 		if value.Origin.Source == FromRepository {
 			from = value.Origin.String()
 		}
-		// A value is one line and never starts it, so it cannot close the fence.
 		fmt.Fprintf(&footer, "%s: %.200s  # %s\n", value.Key, value.Text(), from)
 	}
-	return footer.String() + "```\n\n</details>"
+	return markdown.Details("Settings in force", markdown.Fenced("yaml", footer.String()))
 }
 
 // Default returns the key's default as JSON, which is also YAML.

@@ -3,11 +3,11 @@ package talk
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 	"time"
 
+	"gh-prgenie/internal/diff"
 	"gh-prgenie/internal/forge"
 	"gh-prgenie/internal/marker"
 	"gh-prgenie/internal/term"
@@ -136,18 +136,8 @@ func entries(th *theme.Theme, d forge.Detail) []entry {
 	return append([]entry{opening}, slices.Concat(groups...)...)
 }
 
-// Place writes an anchor as "path:10-20".
-func Place(a forge.Anchor) string {
-	path := term.Line(a.Path)
-	switch {
-	case a.StartLine > 0:
-		return fmt.Sprintf("%s:%d-%d", path, a.StartLine, a.Line)
-	case a.Line > 0:
-		return fmt.Sprintf("%s:%d", path, a.Line)
-	default:
-		return path
-	}
-}
+// Place is [diff.Place], safe for a terminal.
+func Place(a forge.Anchor) string { return term.Line(diff.Place(a)) }
 
 // State returns a suffix for a thread that is resolved or outdated.
 func State(t forge.Thread) string {
