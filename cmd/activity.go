@@ -31,7 +31,7 @@ func (c *cli) logCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return c.show(list(entries), func(p *report.Page) { p.Log(entries) })
+		return c.show(orEmpty(entries), func(p *report.Page) { p.Log(entries) })
 	})
 }
 
@@ -45,7 +45,7 @@ func (c *cli) callsCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return c.show(list(calls), func(p *report.Page) { p.Calls(calls) })
+			return c.show(orEmpty(calls), func(p *report.Page) { p.Calls(calls) })
 		}),
 	}
 	limitFlag(cmd, &limit, 50, "calls")

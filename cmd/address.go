@@ -53,8 +53,8 @@ func (c *cli) addresses(ctx context.Context, args []string) ([]address, error) {
 	return all, nil
 }
 
-// find returns the draft at an address. Tool may be empty where the item has one draft.
-func find(ctx context.Context, d desk, at address, tool string) (nemoclaw.Draft, error) {
+// findDraft returns the draft at an address. Tool may be empty where the item has one draft.
+func findDraft(ctx context.Context, d desk, at address, tool string) (nemoclaw.Draft, error) {
 	const hint = `"gh prgenie drafts" lists those that wait`
 	if at.id != "" {
 		draft, err := d.Draft(ctx, at.id)
@@ -89,7 +89,7 @@ func (c *cli) eachDraft(ctx context.Context, d desk, args []string, tool string,
 		if ctx.Err() != nil {
 			return errors.Join(failures, errCancelled)
 		}
-		draft, err := find(ctx, d, at, tool)
+		draft, err := findDraft(ctx, d, at, tool)
 		if err == nil {
 			err = do(draft)
 		}

@@ -80,7 +80,7 @@ func (c *cli) draftsList() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return c.show(list(drafts), func(p *report.Page) { p.Drafts(drafts) })
+		return c.show(orEmpty(drafts), func(p *report.Page) { p.Drafts(drafts) })
 	})
 }
 
@@ -154,7 +154,7 @@ func (c *cli) handleDrafts(ctx context.Context, d desk, args []string, tool stri
 	all := []handled{}
 	err := c.eachDraft(ctx, d, args, tool, func(draft nemoclaw.Draft) error {
 		receipt, err := do(draft)
-		all = append(all, handled{ID: draft.ID, Ref: draft.Ref, Posts: draft.Posts, Results: list(receipt.Results)})
+		all = append(all, handled{ID: draft.ID, Ref: draft.Ref, Posts: draft.Posts, Results: orEmpty(receipt.Results)})
 		if err != nil {
 			all[len(all)-1].Error = err.Error()
 		}

@@ -28,7 +28,7 @@ func (c *cli) withReview(cmd *cobra.Command, change func(context.Context, nemocl
 		if err != nil {
 			return err
 		}
-		draft, err := find(ctx, c.app, address{ref: ref}, *tool)
+		draft, err := findDraft(ctx, c.app, address{ref: ref}, *tool)
 		if err != nil {
 			return err
 		}
@@ -47,7 +47,7 @@ func (c *cli) showFindings(draft nemoclaw.Draft, err error) error {
 		Hash           string             `json:"hash"`
 		RequestChanges bool               `json:"request_changes"`
 		Findings       []nemoclaw.Finding `json:"findings"`
-	}{draft.ID, draft.Hash, review.RequestChanges, list(review.Findings)}, func(p *report.Page) { p.Findings(review) })
+	}{draft.ID, draft.Hash, review.RequestChanges, orEmpty(review.Findings)}, func(p *report.Page) { p.Findings(review) })
 }
 
 func (c *cli) findingsList() *cobra.Command {

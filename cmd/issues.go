@@ -29,7 +29,7 @@ func (c *cli) issuesCommand() *cobra.Command {
 				return err
 			}
 			rows = filter.Issues(rows)
-			return c.show(list(rows), func(p *report.Page) { p.Issues(rows, len(repos) > 1) })
+			return c.show(orEmpty(rows), func(p *report.Page) { p.Issues(rows, len(repos) > 1) })
 		}),
 	}
 	l.addFlags(cmd)
@@ -69,7 +69,7 @@ func (c *cli) currentClusters(ctx context.Context, repo forge.Repo, offline bool
 		}
 	}
 	clusters, err := c.app.Clusters(ctx, repo)
-	return list(clusters), err
+	return orEmpty(clusters), err
 }
 
 func (c *cli) clustersCommand() *cobra.Command {
@@ -92,7 +92,7 @@ func (c *cli) showClusters(clusters []cluster.Cluster, err error) error {
 	if err != nil {
 		return err
 	}
-	return c.show(list(clusters), func(p *report.Page) { p.Clusters(clusters) })
+	return c.show(orEmpty(clusters), func(p *report.Page) { p.Clusters(clusters) })
 }
 
 // changeClusters completes a command whose arguments are a repository and at least so many numbers.

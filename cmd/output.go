@@ -3,8 +3,11 @@ package cmd
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
+	"io/fs"
+	"os"
 
 	"github.com/cli/go-gh/v2/pkg/jq"
 	"github.com/itchyny/gojq"
@@ -97,8 +100,8 @@ func (c *cli) printJSON(value any) error {
 	return err
 }
 
-// list returns items in a form that JSON writes as an array, also when there are none.
-func list[T any](items []T) []T {
+// orEmpty returns items in a form that JSON writes as an array, also when there are none.
+func orEmpty[T any](items []T) []T {
 	if items == nil {
 		return []T{}
 	}
@@ -133,4 +136,18 @@ func (c *cli) writeErr(text string, isProgress bool) {
 	}
 	c.showProgress = isProgress
 	fmt.Fprint(c.sys.Err, text)
+}
+
+// createFile writes a new file, never over one that is there, and leaves none behind if it fails.
+func createFile(path string, mode fs.FileMode, write func(io.Writer) error) error {
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
+	if errors.Is(err, fs.ErrExist) {
+		return fmt.Errorf("%s exists already: move it away, or name another file", path)
+	} else if err != nil {
+		return err
+	}
+	if err := errors.Join(write(file), file.Close()); err != nil {
+		return errors.Join(err, os.Remove(path))
+	}
+	return nil
 }

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"os"
 	"path/filepath"
 
@@ -42,20 +41,6 @@ func (c *cli) showDocument(content string) error {
 	return c.show(document{Content: content}, func(p *report.Page) { p.Text(content) })
 }
 
-// create writes a new file, never over one that is there, and leaves none behind if it fails.
-func create(path string, mode fs.FileMode, write func(io.Writer) error) error {
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
-	if errors.Is(err, fs.ErrExist) {
-		return fmt.Errorf("%s exists already: move it away, or name another file", path)
-	} else if err != nil {
-		return err
-	}
-	if err := errors.Join(write(file), file.Close()); err != nil {
-		return errors.Join(err, os.Remove(path))
-	}
-	return nil
-}
-
 func (c *cli) policyInit() *cobra.Command {
 	return &cobra.Command{
 		Use: "init [FILE|-]", Short: "Write " + defaultPolicy + " with every key and its default", Args: takes(0, 1),
@@ -68,7 +53,7 @@ func (c *cli) policyInit() *cobra.Command {
 			if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
 				return err
 			}
-			err := create(path, 0o644, func(w io.Writer) error {
+			err := createFile(path, 0o644, func(w io.Writer) error {
 				_, err := io.WriteString(w, config.Template())
 				return err
 			})
@@ -89,7 +74,7 @@ type validity struct {
 
 // judge tells of each problem and warning. Its error says that the settings cannot be obeyed.
 func (c *cli) judge(warnings []config.Problem, err error) (validity, error) {
-	v := validity{Valid: err == nil, Problems: []config.Problem{}, Warnings: list(warnings)}
+	v := validity{Valid: err == nil, Problems: []config.Problem{}, Warnings: orEmpty(warnings)}
 	if invalid, ok := errors.AsType[*config.InvalidError](err); ok {
 		v.Problems, err = invalid.Problems, errors.New("the policy is not valid: nothing is posted under it until it is mended")
 	}

@@ -83,7 +83,7 @@ func (c *cli) diffCommand() *cobra.Command {
 		if change.Unlisted > 0 {
 			c.notef("Warning: the forge left out %d of the changed files.", change.Unlisted)
 		}
-		change.Sensitive, change.Threads = list(change.Sensitive), list(change.Threads)
+		change.Sensitive, change.Threads = orEmpty(change.Sensitive), orEmpty(change.Threads)
 		out := changeJSON{Diff: change, Files: make([]forge.Patch, len(change.Files))}
 		for i, file := range change.Files {
 			out.Files[i] = patchOf(file)
@@ -118,8 +118,8 @@ func (c *cli) conversationCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		detail.Comments, detail.Reviews, detail.Threads = list(detail.Comments), list(detail.Reviews), list(detail.Threads)
-		detail.LabelEvents = list(detail.LabelEvents)
+		detail.Comments, detail.Reviews, detail.Threads = orEmpty(detail.Comments), orEmpty(detail.Reviews), orEmpty(detail.Threads)
+		detail.LabelEvents = orEmpty(detail.LabelEvents)
 		return c.show(detail, func(p *report.Page) { p.Conversation(ref, detail) })
 	})
 }

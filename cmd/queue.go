@@ -65,5 +65,5 @@ func (c *cli) queue(ctx context.Context, l listing, args []string) error {
 	if l.filter != "" {
 		rows = filter.Rows(rows)
 	}
-	return c.show(list(rows), func(p *report.Page) { p.Queue(rows, len(repos) > 1) })
+	return c.show(orEmpty(rows), func(p *report.Page) { p.Queue(rows, len(repos) > 1) })
 }

@@ -104,7 +104,7 @@ func (c *cli) sendResult(ctx context.Context, out *outcome, how posting) error {
 	}
 	shown := nemoclaw.Draft{ID: out.DraftID, Ref: out.Ref, Hash: out.Hash, Posts: out.Posts}
 	receipt, err := c.send(ctx, c.app, shown, how)
-	out.Results = list(receipt.Results)
+	out.Results = orEmpty(receipt.Results)
 	if err == nil {
 		out.DraftID = ""
 	}

@@ -18,7 +18,7 @@ func (c *cli) storeBackup() *cobra.Command {
 		Use: "backup FILE", Short: "Write all that cannot be fetched again to a new file", Args: takes(1, 1),
 		Example: examples("store backup prgenie.backup"),
 		RunE: c.withApp(func(ctx context.Context, args []string) error {
-			if err := create(args[0], 0o600, func(w io.Writer) error { return c.app.Store.Backup(ctx, w) }); err != nil {
+			if err := createFile(args[0], 0o600, func(w io.Writer) error { return c.app.Store.Backup(ctx, w) }); err != nil {
 				return err
 			}
 			return c.done(document{Path: args[0]}, "Wrote %s.", args[0])

@@ -37,7 +37,7 @@ func (c *cli) syncCommand() *cobra.Command {
 			for _, repo := range repos {
 				changes, syncErr := c.app.Sync(ctx, repo, mirror.Options{Progress: c.loading(repo), Overview: full, Sweep: full})
 				if !forge.Failed(syncErr) {
-					changes.Pulls, changes.Issues = list(changes.Pulls), list(changes.Issues)
+					changes.Pulls, changes.Issues = orEmpty(changes.Pulls), orEmpty(changes.Issues)
 					all = append(all, synced{repo, changes})
 				}
 				err = errors.Join(err, syncErr)
