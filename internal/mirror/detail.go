@@ -15,7 +15,7 @@ func (m *Mirror) Detail(ctx context.Context, reader forge.Reader, ref forge.Ref)
 	if err != nil {
 		return detail, err
 	}
-	return detail, m.note(ctx, ref.Repo, func(ctx context.Context, l *ledger) (bool, error) {
+	return detail, m.update(ctx, ref.Repo, func(ctx context.Context, l *ledger) (bool, error) {
 		return m.putDetail(ctx, ref.Repo, l, detail)
 	})
 }

@@ -89,10 +89,10 @@ type ledger struct {
 	Authors map[string]time.Time `json:"authors"`
 }
 
-// note changes a repository's ledger, and moves its revision if edit reports
+// update changes a repository's ledger, and moves its revision if edit reports
 // that the facts changed. Edit runs under the repository's lock, so it may
 // compare and write other records too, but must not wait on the network.
-func (m *Mirror) note(ctx context.Context, repo forge.Repo, edit func(context.Context, *ledger) (bool, error)) error {
+func (m *Mirror) update(ctx context.Context, repo forge.Repo, edit func(context.Context, *ledger) (bool, error)) error {
 	unlock, err := m.store.Lock(ctx, "mirror/"+repo.Key())
 	if err != nil {
 		return fmt.Errorf("update the cache of %s: %w", repo, err)
@@ -115,9 +115,9 @@ func (m *Mirror) note(ctx context.Context, repo forge.Repo, edit func(context.Co
 	return m.ledgers.Put(ctx, repo.Key(), l)
 }
 
-// mark is note for an entry that changes no facts.
+// mark is update for an entry that changes no facts.
 func (m *Mirror) mark(ctx context.Context, repo forge.Repo, edit func(*ledger)) error {
-	return m.note(ctx, repo, func(_ context.Context, l *ledger) (bool, error) {
+	return m.update(ctx, repo, func(_ context.Context, l *ledger) (bool, error) {
 		edit(l)
 		return false, nil
 	})

@@ -13,7 +13,7 @@ func (j *job) prune(ctx context.Context) error {
 	if !j.due(j.before.PrunedAt, day) {
 		return nil
 	}
-	return j.note(ctx, j.repo, func(ctx context.Context, l *ledger) (bool, error) {
+	return j.update(ctx, j.repo, func(ctx context.Context, l *ledger) (bool, error) {
 		l.PrunedAt = j.start
 		pulls, errPulls := j.prunePulls(ctx, l)
 		issues, errIssues := j.pruneIssues(ctx)

@@ -85,7 +85,7 @@ func (j *job) save(ctx context.Context, stage Stage, count int, edit func(contex
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	var changed bool
-	err := j.note(ctx, j.repo, func(ctx context.Context, l *ledger) (_ bool, err error) {
+	err := j.update(ctx, j.repo, func(ctx context.Context, l *ledger) (_ bool, err error) {
 		changed, err = edit(ctx, l)
 		return changed, err
 	})
