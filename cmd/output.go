@@ -146,7 +146,7 @@ func createFile(path string, mode fs.FileMode, write func(io.Writer) error) erro
 	} else if err != nil {
 		return err
 	}
-	if err := errors.Join(write(file), file.Close()); err != nil {
+	if err := errors.Join(write(file), file.Sync(), file.Close()); err != nil {
 		return errors.Join(err, os.Remove(path))
 	}
 	return nil

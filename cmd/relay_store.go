@@ -2,8 +2,8 @@ package cmd
 
 import (
 	"context"
-	"errors"
 	"fmt"
+	"io"
 	"os"
 
 	"github.com/spf13/cobra"
@@ -22,12 +22,8 @@ func (c *cli) relayBackupCommand() *cobra.Command {
 			if _, err := os.Stat(c.env.DataDir); err != nil {
 				return fmt.Errorf("no relay has run here: set PRGENIE_DATA_DIR as it is for the relay: %w", err)
 			}
-			file, err := os.OpenFile(args[0], os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
-			if err != nil {
-				return fmt.Errorf("%w: name a new file in a folder that exists", err)
-			}
-			if err := errors.Join(c.app.Store.Backup(ctx, file), file.Sync(), file.Close()); err != nil {
-				return errors.Join(err, os.Remove(args[0]))
+			if err := createFile(args[0], 0o600, func(w io.Writer) error { return c.app.Store.Backup(ctx, w) }); err != nil {
+				return err
 			}
 			return c.done(map[string]string{"backup": args[0]}, "Wrote %s.", args[0])
 		}),

@@ -89,7 +89,7 @@ func TestRelayEventBackupAndRestore(t *testing.T) {
 
 	client := h.serve()
 	h.expect(0, "Wrote", nil, "relay", "backup", backup)
-	h.expect(1, "name a new file", nil, "relay", "backup", backup)
+	h.expect(1, "exists already", nil, "relay", "backup", backup)
 	h.expect(0, "", client, "drafts", "drop", "--relay", engine.Triage.DraftID(app.DemoRepo().Item(412)))
 	h.expect(0, "dropped", client, "log", "--relay", "--json")
 	h.expect(1, "backup", nil, "relay", "restore", event)
