@@ -43,6 +43,22 @@ func (t *Table[T]) List(ctx context.Context, prefix string) ([]T, error) {
 	return collect(ctx, t.database(), span{prefix: t.key(prefix)}, t.decode)
 }
 
+// Each passes the records that [Table.List] would return to visit, without
+// holding them all in memory. Visit must not wait or use the store, and sees a
+// record twice if the database had to be repaired on the way.
+func (t *Table[T]) Each(ctx context.Context, prefix string, visit func(T)) error {
+	return t.database().read(ctx, func(v view) error {
+		return v.scan(span{prefix: t.key(prefix)}, func(c change) error {
+			var record T
+			err := t.decode(c, &record)
+			if err == nil {
+				visit(record)
+			}
+			return err
+		})
+	})
+}
+
 // Last returns up to n of the records whose keys start with prefix, the greatest key first.
 func (t *Table[T]) Last(ctx context.Context, prefix string, n int) ([]T, error) {
 	if n <= 0 {

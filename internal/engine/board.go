@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"sync"
 	"time"
@@ -37,7 +38,24 @@ type boards struct {
 }
 
 // shelf holds boards of one kind in front of their table.
-type shelf[R any] struct{ sync.Map }
+type shelf[R any] struct {
+	sync.Map
+	// unstored has the keys of the boards that are newer than the table's.
+	unstored sync.Map
+}
+
+func (s *shelf[R]) keep(repo forge.Repo, b board[R]) {
+	s.Store(repo.Key(), b)
+	s.unstored.Store(repo.Key(), true)
+}
+
+func (s *shelf[R]) flush(ctx context.Context, table *cache.Table[board[R]], repo forge.Repo) error {
+	if _, due := s.unstored.LoadAndDelete(repo.Key()); !due {
+		return nil
+	}
+	kept, _ := s.Load(repo.Key())
+	return table.Put(ctx, repo.Key(), kept.(board[R]))
+}
 
 // find returns the latest board, and whether it has the stamp. The table is read
 // only once: after that it seldom holds anything newer than memory does.
@@ -96,14 +114,17 @@ func (e *Engine) rescore(ctx context.Context, repo forge.Repo) (bool, error) {
 	}
 	facts := queueFacts(repo, snapshot, in.Settings, now)
 	facts.Overrides = in.Bands
-	pulls = board[queue.Row]{Stamp: stamp, ScoredAt: now, Rows: queue.Build(facts)}
-	issues := board[queue.IssueRow]{Stamp: stamp, ScoredAt: now, Rows: queue.BuildIssues(facts)}
-	e.boards.pulls.Store(repo.Key(), pulls)
-	e.boards.issues.Store(repo.Key(), issues)
-	if err := e.fetched.pulls.Put(ctx, repo.Key(), pulls); err != nil {
-		return false, err
+	e.boards.pulls.keep(repo, board[queue.Row]{Stamp: stamp, ScoredAt: now, Rows: queue.Build(facts)})
+	e.boards.issues.keep(repo, board[queue.IssueRow]{Stamp: stamp, ScoredAt: now, Rows: queue.BuildIssues(facts)})
+	if e.watching.Load() {
+		return true, nil // More changes may follow: the boards are stored at a quiet sync, and at the end.
 	}
-	return true, e.fetched.issues.Put(ctx, repo.Key(), issues)
+	return true, e.storeBoards(ctx, repo)
+}
+
+// storeBoards writes the boards for the next start. One that is lost only has to be scored again.
+func (e *Engine) storeBoards(ctx context.Context, repo forge.Repo) error {
+	return errors.Join(e.boards.pulls.flush(ctx, e.fetched.pulls, repo), e.boards.issues.flush(ctx, e.fetched.issues, repo))
 }
 
 // scoringInputs is everything that a board depends on besides the clock.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"maps"
+	"slices"
 	"time"
 
 	"gh-prgenie/internal/forge"
@@ -149,8 +150,13 @@ func (e *Engine) tidy(ctx context.Context, repo forge.Repo) error {
 			}
 		}
 	}
+	closed := func(key string) bool { return !open[key] }
+	marks, _, err := e.personal.marks.Get(ctx, repo.Key())
+	if err != nil || !slices.ContainsFunc(slices.Collect(maps.Keys(marks.Read)), closed) {
+		return err
+	}
 	return e.personal.marks.Update(ctx, repo.Key(), func(marks *queue.Marks, _ bool) error {
-		maps.DeleteFunc(marks.Read, func(key string, _ time.Time) bool { return !open[key] })
+		maps.DeleteFunc(marks.Read, func(key string, _ time.Time) bool { return closed(key) })
 		return nil
 	})
 }

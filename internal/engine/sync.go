@@ -80,8 +80,11 @@ func (e *Engine) settle(ctx context.Context, repo forge.Repo, report mirror.Repo
 		return err
 	}
 	rescored, err := e.rescore(ctx, repo)
-	if err != nil || (!rescored && !report.Changed) {
+	if err != nil {
 		return err
+	}
+	if !rescored && !report.Changed {
+		return e.storeBoards(ctx, repo)
 	}
 	defer e.changed(repo.Item(0), TopicRows, TopicDrafts)
 	return e.tidy(ctx, repo)

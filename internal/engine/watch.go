@@ -76,6 +76,7 @@ func (e *Engine) keepSynced(ctx context.Context, repo forge.Repo, wake <-chan st
 		}
 		e.awaitSync(ctx, repo, wake, err)
 	}
+	_ = e.storeBoards(context.WithoutCancel(ctx), repo) // A failure only slows the next start.
 }
 
 // awaitSync returns when the next sync is due, given how the last one ended.

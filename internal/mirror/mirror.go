@@ -53,6 +53,7 @@ type Mirror struct {
 
 // New returns the mirror that lives in store.
 func New(store *cache.Store, now func() time.Time) *Mirror {
+	pulls, issues := newPullShelf(store), newIssueShelf(store)
 	return &Mirror{
 		store:   store,
 		now:     now,
@@ -60,8 +61,12 @@ func New(store *cache.Store, now func() time.Time) *Mirror {
 		people:  cache.NewTable[peopleFiles](store, cache.Fetched, "people-files"),
 		commits: cache.NewTable[commitLog](store, cache.Fetched, "commit-logs"),
 		details: cache.NewTable[forge.Detail](store, cache.Fetched, "details").WithTTL(detailKept),
-		pulls:   newPullShelf(store),
-		issues:  newIssueShelf(store),
+		pulls:   pulls,
+		issues:  issues,
+		last: lastSnapshot{
+			pulls: pulls.open.Listing(), history: pulls.closed.Listing(),
+			issues: issues.open.Listing(), closedIssues: issues.closed.Listing(),
+		},
 	}
 }
 

@@ -13,21 +13,18 @@ func share[S ~string](d dictionary, word *S) {
 	}
 }
 
-// slim drops the bodies, which no score reads, and has logins, paths and kinds share their bytes.
-func (d dictionary) slim(pulls []forge.Pull) {
-	for i := range pulls {
-		pull := &pulls[i]
-		pull.Body = ""
-		for j := range pull.Events {
-			event := &pull.Events[j]
-			share(d, &event.Kind)
-			share(d, &event.Actor.Login)
-			share(d, &event.Verdict)
-			share(d, &event.SHA)
-		}
-		for j := range pull.Files {
-			share(d, &pull.Files[j].Path)
-			share(d, &pull.Files[j].Status)
-		}
+// slim drops the body, which no score reads, and has logins, paths and kinds share their bytes.
+func (d dictionary) slim(pull *forge.Pull) {
+	pull.Body = ""
+	for j := range pull.Events {
+		event := &pull.Events[j]
+		share(d, &event.Kind)
+		share(d, &event.Actor.Login)
+		share(d, &event.Verdict)
+		share(d, &event.SHA)
+	}
+	for j := range pull.Files {
+		share(d, &pull.Files[j].Path)
+		share(d, &pull.Files[j].Status)
 	}
 }

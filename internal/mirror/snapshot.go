@@ -9,6 +9,7 @@ import (
 	"sync"
 	"time"
 
+	"gh-prgenie/cache"
 	"gh-prgenie/internal/forge"
 )
 
@@ -62,8 +63,6 @@ func (m *Mirror) Snapshot(ctx context.Context, repo forge.Repo) (Snapshot, error
 		return Snapshot{}, err
 	}
 	if m.last.key != repo.Key() || m.last.snapshot.Revision != l.Revision {
-		// Letting go first keeps a large repository from being in memory twice.
-		m.last.key, m.last.snapshot = "", Snapshot{}
 		fresh, err := m.read(ctx, repo.Key(), l.state())
 		if err != nil {
 			return Snapshot{}, fmt.Errorf("read the cache of %s: %w", repo, err)
@@ -79,11 +78,15 @@ func (m *Mirror) Snapshot(ctx context.Context, repo forge.Repo) (Snapshot, error
 }
 
 // lastSnapshot is the one that was read last. A change is followed by several
-// readers (the sync, the scoring, each triage), who would each decode a copy.
+// readers (the sync, the scoring, each triage), who would each decode a copy, and
+// the next snapshot shares with it every item that has not changed.
 type lastSnapshot struct {
 	sync.Mutex
 	key      string
 	snapshot Snapshot
+
+	pulls, history       *cache.Listing[forge.Pull]
+	issues, closedIssues *cache.Listing[forge.Issue]
 }
 
 // read takes one table at a time, which leaves a core for the console's keys.
@@ -94,13 +97,11 @@ func (m *Mirror) read(ctx context.Context, key string, state State) (Snapshot, e
 		files peopleFiles
 		errs  [6]error
 	)
-	s.Pulls, errs[0] = m.pulls.open.List(ctx, key)
-	words := dictionary{}
-	words.slim(s.Pulls)
-	s.Issues, errs[1] = m.issues.open.List(ctx, key)
-	s.History, errs[2] = m.pulls.closed.List(ctx, key)
-	words.slim(s.History)
-	s.ClosedIssues, errs[3] = m.issues.closed.List(ctx, key)
+	words, whole := dictionary{}, func(*forge.Issue) {}
+	s.Pulls, errs[0] = m.last.pulls.List(ctx, key, words.slim)
+	s.Issues, errs[1] = m.last.issues.List(ctx, key, whole)
+	s.History, errs[2] = m.last.history.List(ctx, key, words.slim)
+	s.ClosedIssues, errs[3] = m.last.closedIssues.List(ctx, key, whole)
 	log, _, errs[4] = m.commits.Get(ctx, key)
 	files, _, errs[5] = m.people.Get(ctx, key)
 	s.Commits, s.CodeOwners, s.Vouched = log.Commits, files.CodeOwners, files.Vouched

@@ -80,12 +80,11 @@ func (j *job) recoverMissed(ctx context.Context, pulls, issues []int) error {
 
 // versions returns when each open item was last updated.
 func (s shelf[T]) versions(ctx context.Context, repo forge.Repo) (map[int]time.Time, error) {
-	records, err := s.open.List(ctx, repo.Key())
-	versions := make(map[int]time.Time, len(records))
-	for _, record := range records {
+	versions := map[int]time.Time{}
+	err := s.open.Each(ctx, repo.Key(), func(record T) {
 		item := s.item(record)
 		versions[item.Number] = item.UpdatedAt
-	}
+	})
 	return versions, err
 }
 
@@ -93,25 +92,24 @@ func (s shelf[T]) versions(ctx context.Context, repo forge.Repo) (map[int]time.T
 // knows nothing of later ones. Edit reports whether the item still exists, which
 // is believed only if the sweep was whole. It returns the numbers that changed.
 func (s shelf[T]) amend(ctx context.Context, repo forge.Repo, versions map[int]time.Time, whole bool, edit func(*T) bool) ([]int, error) {
-	records, err := s.open.List(ctx, repo.Key())
-	if err != nil {
-		return nil, err
-	}
 	var (
 		edited  []T
 		numbers []int
 		keys    []string
 	)
-	for _, old := range records {
+	err := s.open.Each(ctx, repo.Key(), func(old T) {
 		item, fresh := s.item(old), old
 		if at, ok := versions[item.Number]; !ok || !at.Equal(item.UpdatedAt) {
-			continue
+			return
 		}
 		if exists := edit(&fresh); exists && !same(old, fresh) {
 			edited = append(edited, fresh)
 		} else if !exists && whole {
 			numbers, keys = append(numbers, item.Number), append(keys, repo.Item(item.Number).Key())
 		}
+	})
+	if err != nil {
+		return nil, err
 	}
 	if err := s.open.Delete(ctx, keys...); err != nil {
 		return nil, err
