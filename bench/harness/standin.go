@@ -57,7 +57,8 @@ func Path(tb testing.TB, variable, what string) string {
 func Start(tb testing.TB, flags ...string) *StandIn {
 	tb.Helper()
 	path := Path(tb, "PRGENIE_STANDIN", "the stand-in, which is not part of this repository,")
-	cmd := exec.CommandContext(tb.Context(), path, append([]string{"serve"}, flags...)...)
+	// A real forge takes none of this machine's time, so the stand-in gives way to what is measured.
+	cmd := exec.CommandContext(tb.Context(), "nice", append([]string{"-n", "19", path, "serve"}, flags...)...)
 	cmd.Stderr = os.Stderr
 	ready, err := cmd.StdoutPipe()
 	Check(tb, err)
