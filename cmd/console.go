@@ -3,6 +3,7 @@ package cmd
 import (
 	"context"
 	"errors"
+	"runtime"
 	"runtime/debug"
 	"sync"
 
@@ -14,6 +15,10 @@ import (
 // consoleGCPercent trades time for memory. The console stays open all day with
 // its rows in memory, and by Go's default would take twice their size.
 const consoleGCPercent = 25
+
+// consoleThreads is the least number of threads that run the console's code. With
+// as few as a small machine has cores, a key waits for Go to preempt the scoring.
+const consoleThreads = 4
 
 // console opens the console. Its JSON is the queue's.
 func (c *cli) console(ctx context.Context, _ []string) error {
@@ -53,6 +58,9 @@ func (c *cli) console(ctx context.Context, _ []string) error {
 	}
 	if c.sys.Getenv("GOGC") == "" {
 		defer debug.SetGCPercent(debug.SetGCPercent(consoleGCPercent))
+	}
+	if c.sys.Getenv("GOMAXPROCS") == "" && runtime.GOMAXPROCS(0) < consoleThreads {
+		defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(consoleThreads))
 	}
 	mock, _ := c.mock()
 	// An interrupt that is meant for the editor or for gh must not end the console.

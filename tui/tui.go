@@ -84,19 +84,13 @@ func Run(ctx context.Context, e Engine, opts Options) error {
 	return nil
 }
 
-// framesPerSecond is the rate of Bubble Tea's renderer, which ticks even when
-// idle. At 60 a frame can wait 17 ms, and at 120 the ticks take 1% of a core.
-const framesPerSecond = 90
-
 func newProgram(ctx context.Context, m tea.Model, opts Options) *tea.Program {
-	options := []tea.ProgramOption{tea.WithContext(ctx), tea.WithAltScreen(), tea.WithMouseCellMotion(), tea.WithFPS(framesPerSecond)}
+	out := cmp.Or[io.Writer](opts.Output, os.Stdout)
+	options := []tea.ProgramOption{tea.WithContext(ctx), tea.WithOutput(out), tea.WithAltScreen(), tea.WithMouseCellMotion(), tea.WithFPS(1)}
 	if opts.Input != nil {
 		options = append(options, tea.WithInput(opts.Input))
 	}
-	if opts.Output != nil {
-		options = append(options, tea.WithOutput(opts.Output))
-	}
-	return tea.NewProgram(m, options...)
+	return tea.NewProgram(&painter{Model: m, out: out}, options...)
 }
 
 // environment is Getenv as termenv wants it.
