@@ -38,7 +38,7 @@ func TestFilterAsYouType(t *testing.T) {
 }
 
 func TestUnreadAndVouching(t *testing.T) {
-	c := newWorld(t).open(t).see("412 • Rotate").press("enter", "esc").see("412 Rotate")
+	c := newWorld(t).open(t).see("412 • Rotate").press("enter", "esc").see("▸ 412 Rotate")
 	c.press("u").see("412 • Rotate").press("T1").see("ada ● high")
 }
 
