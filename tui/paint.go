@@ -9,7 +9,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 )
 
-// paintEvery bounds what a flood of events sends to a slow terminal.
+// paintEvery bounds what a flood of events sends to a slow terminal. A key never waits for it.
 const paintEvery = 4 * time.Millisecond
 
 // painter shows a model's frames as soon as they are drawn.
@@ -41,12 +41,16 @@ func (p *painter) Update(msg tea.Msg) (_ tea.Model, cmd tea.Cmd) {
 		// This also comes when the terminal is back from another program, and blank.
 		p.width, p.shown = msg.Width, nil
 	}
-	if p.Model, cmd = p.Model.Update(msg); p.due {
+	p.Model, cmd = p.Model.Update(msg)
+	wait := paintEvery - time.Since(p.paintedAt)
+	if _, typed := msg.(tea.KeyMsg); typed {
+		wait = 0
+	} else if p.due {
 		return p, cmd
 	}
 	// Painting waits until Bubble Tea has the frame too, or its clock could write the last one over it.
 	p.due = true
-	return p, tea.Batch(cmd, tea.Tick(paintEvery-time.Since(p.paintedAt), func(time.Time) tea.Msg { return paintMsg{} }))
+	return p, tea.Batch(cmd, tea.Tick(wait, func(time.Time) tea.Msg { return paintMsg{} }))
 }
 
 // paint writes the lines that differ from those on screen.
