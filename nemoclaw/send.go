@@ -98,6 +98,7 @@ func (s *sending) run(ctx context.Context) (err error) {
 
 // look fetches the policy and the item side by side.
 func (s *sending) look(ctx context.Context) error {
+	ctx = forge.SideBySide(ctx)
 	deps, repo := s.gate.deps, s.draft.Ref.Repo
 	var (
 		f                       = Facts{Capabilities: s.reader.Capabilities()}

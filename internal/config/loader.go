@@ -57,7 +57,7 @@ func NewLoader(env Env, client *http.Client, now func() time.Time) *Loader {
 // What is wrong inside a file is reported by [Loader.Resolve].
 func (l *Loader) Fetch(ctx context.Context, reader Files, repo forge.Repo, previous Fetched) (Fetched, error) {
 	fetched := Fetched{Owner: previous.Owner, OwnerAt: previous.OwnerAt}
-	group, groupCtx := errgroup.WithContext(ctx)
+	group, groupCtx := errgroup.WithContext(forge.SideBySide(ctx))
 	group.Go(func() (err error) {
 		fetched.Repository, err = fetchRepository(groupCtx, reader, repo)
 		return err

@@ -108,7 +108,7 @@ func (r *run) fetch(ctx context.Context) (err error) {
 	if r.reader, err = r.readers(repo); err != nil {
 		return err
 	}
-	group, groupCtx := errgroup.WithContext(ctx)
+	group, groupCtx := errgroup.WithContext(forge.SideBySide(ctx))
 	group.Go(func() (err error) {
 		r.state, err = r.mirror.Refresh(groupCtx, r.reader, repo)
 		return err

@@ -94,3 +94,20 @@ func InBackground(ctx context.Context) context.Context {
 
 // IsBackground reports whether ctx comes from [InBackground].
 func IsBackground(ctx context.Context) bool { return ctx.Value(backgroundKey{}) != nil }
+
+type sideBySideKey struct{}
+
+// SideBySide marks small reads that start at the same moment, which a forge may
+// then answer in one request. Within such a context it changes nothing.
+func SideBySide(ctx context.Context) context.Context {
+	if Shared(ctx) != nil {
+		return ctx
+	}
+	return context.WithValue(ctx, sideBySideKey{}, ctx)
+}
+
+// Shared returns the context that was given to [SideBySide], or nil.
+func Shared(ctx context.Context) context.Context {
+	shared, _ := ctx.Value(sideBySideKey{}).(context.Context)
+	return shared
+}

@@ -125,12 +125,31 @@ func (c *Client) askSplitting(ctx context.Context, repo forge.Repo, parts []part
 	return whole, nil
 }
 
-// ask makes one query of parts.
+// ask has parts answered by one query, which other reads may share.
 func (c *Client) ask(ctx context.Context, repo forge.Repo, parts []part, shrinkable bool) (reply, error) {
 	s, err := c.session(ctx, repo)
 	if err != nil {
 		return reply{}, err
 	}
+	result, err := c.queryPooled(ctx, s, repo, parts)
+	if errors.Is(err, errAskAlone) {
+		result, err = c.query(ctx, s, repo, parts, shrinkable)
+	}
+	if err != nil {
+		return reply{}, err
+	}
+	return c.sift(repo, parts, result)
+}
+
+// queryResult is GitHub's answer to a query.
+type queryResult struct {
+	Data   map[string]json.RawMessage
+	Errors []queryError
+	// first is the place of the caller's first part in the query.
+	first int
+}
+
+func (c *Client) query(ctx context.Context, s *session, repo forge.Repo, parts []part, shrinkable bool) (result queryResult, err error) {
 	var query strings.Builder
 	for i, p := range parts {
 		fmt.Fprintf(&query, "%s:%s\n", alias(i), p.field)
@@ -140,23 +159,18 @@ func (c *Client) ask(ctx context.Context, repo forge.Repo, parts []part, shrinka
 		body:     map[string]string{"query": "query{" + query.String() + "}"},
 		resource: graphQLResource, shrinkable: shrinkable,
 	})
-	if err != nil {
-		return reply{}, err
+	if err == nil {
+		err = c.decode(a.body, &result)
 	}
-	var body struct {
-		Data   map[string]json.RawMessage
-		Errors []queryError
+	switch {
+	case err != nil:
+		return queryResult{}, err
+	case shrinkable && slices.ContainsFunc(result.Errors, queryError.isHeavy):
+		return queryResult{}, errHeavy
+	case result.Data == nil:
+		return queryResult{}, c.queryFailure(repo, result.Errors)
 	}
-	if err := c.decode(a.body, &body); err != nil {
-		return reply{}, err
-	}
-	if shrinkable && slices.ContainsFunc(body.Errors, queryError.isHeavy) {
-		return reply{}, errHeavy
-	}
-	if body.Data == nil {
-		return reply{}, c.queryFailure(repo, body.Errors)
-	}
-	return c.sift(repo, parts, body.Data, body.Errors)
+	return result, nil
 }
 
 func alias(i int) string { return "p" + strconv.Itoa(i) }

@@ -17,18 +17,19 @@ type queryError struct {
 }
 
 // sift keeps the values, and the list entries in them, that no error touches.
-func (c *Client) sift(repo forge.Repo, parts []part, data map[string]json.RawMessage, errs []queryError) (reply, error) {
+func (c *Client) sift(repo forge.Repo, parts []part, result queryResult) (reply, error) {
 	r := reply{values: make([]json.RawMessage, len(parts))}
 	partial := func(e queryError) {
 		r.partial = cmp.Or(r.partial, fmt.Errorf("%w: %s left out some of %s (%.300s): try again", forge.ErrPartial, c.host, repo, e.Message))
 	}
 	for i, p := range parts {
+		name := alias(result.first + i)
 		var broken [][]any
-		for _, e := range errs {
+		for _, e := range result.Errors {
 			switch {
 			case len(e.Path) == 0:
 				partial(e)
-			case e.Path[0] != alias(i) || e.isExpected():
+			case e.Path[0] != name || e.isExpected():
 			case p.optional:
 				broken = append(broken, nil)
 			case len(e.Path) == 1 && strings.HasPrefix(p.field, repositoryField) && (e.Type == "NOT_FOUND" || e.Type == "FORBIDDEN"):
@@ -39,7 +40,7 @@ func (c *Client) sift(repo forge.Repo, parts []part, data map[string]json.RawMes
 				partial(e)
 			}
 		}
-		r.values[i] = withoutBroken(data[alias(i)], broken)
+		r.values[i] = withoutBroken(result.Data[name], broken)
 	}
 	return r, nil
 }

@@ -35,6 +35,8 @@ type session struct {
 	quotas map[resource]quota
 	// pausedUntil is the end of a secondary limit that was too long to wait for.
 	pausedUntil time.Time
+	// pools are the queries that reads can still join, by their shared context.
+	pools map[context.Context]*pool
 }
 
 // resource names one of the hourly limits.
@@ -57,6 +59,7 @@ func newSession(client func(context.Context) (*http.Client, error)) *session {
 		writing:  semaphore.NewWeighted(1),
 		pace:     rate.NewLimiter(rate.Every(time.Second), writeBurst),
 		quotas:   map[resource]quota{},
+		pools:    map[context.Context]*pool{},
 	}
 }
 
