@@ -6,6 +6,7 @@ import (
 
 	"gh-prgenie/agents/brief"
 	"gh-prgenie/agents/describe"
+	"gh-prgenie/internal/markdown"
 	"gh-prgenie/internal/marker"
 	"gh-prgenie/nemoclaw"
 )
@@ -14,10 +15,17 @@ import (
 func (r *run) describe(ctx context.Context) ([]nemoclaw.Post, error) {
 	settings := r.policy.Settings.Describe
 	asComment := settings.AsComment || r.Local != nil
-	slotsOnly, slots := settings.Markers && !asComment, marker.Slots(r.detail.Pull.Body)
-	if slotsOnly && len(slots) == 0 {
-		r.note("describe.markers is on and the description has no marker, such as prgenie:summary, so it is left alone.")
+	if !asComment && markdown.Tangled(r.detail.Pull.Body) {
+		r.note("A line of the description has over %d links or nested quotes and lists, so it is left alone. Shorten the line, or set describe.as_comment.", markdown.MaxPerLine)
 		return nil, nil
+	}
+	slotsOnly := settings.Markers && !asComment
+	var slots []string
+	if slotsOnly {
+		if slots = marker.Slots(r.detail.Pull.Body); len(slots) == 0 {
+			r.note("describe.markers is on and the description has no marker, such as prgenie:summary, so it is left alone.")
+			return nil, nil
+		}
 	}
 	result, err := consult(ctx, r, answersOf[describe.Result](r), describe.Hash,
 		func(b *brief.Brief) (describe.Result, error) { return describe.Run(ctx, r.model, b) })

@@ -148,6 +148,13 @@ func TestMarkerModeFillsOnlyMarkers(t *testing.T) {
 	w.holds(w.detail().Pull.Body, "Retries failed uploads.", "The end.", "!mermaid", "!Enhancement")
 }
 
+func TestATangledDescriptionIsLeftAlone(t *testing.T) {
+	w := toolWorld(t, "", nil, demo.NewPull{Body: strings.Repeat("- ", 30_000) + "prgenie:summary"})
+	result := w.run(engine.Describe)
+	w.equal([]int{len(result.Posts), len(w.asked())}, []int{0, 0})
+	w.holds(result.Reason, "over 500 links or nested quotes and lists", "describe.as_comment")
+}
+
 func TestImproveEditsItsTableInPlace(t *testing.T) {
 	w := toolWorld(t, "", nil, demo.NewPull{})
 	w.holds(w.post(engine.Improve).Posts[0].Body, "| 1 | `retry.go:4` | Bound the loop. | High (8/10) |", "<details><summary>", "```diff\n-\tfor !ok() {\n+\tfor i")

@@ -15,6 +15,7 @@ import (
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/text"
 
+	"gh-prgenie/internal/markdown"
 	"gh-prgenie/internal/term"
 	"gh-prgenie/tui/layout"
 )
@@ -134,14 +135,7 @@ func (r *Renderer) render(source string, width int) []string {
 }
 
 func tooDeep(source string) bool {
-	// The parser itself is quadratic in the markers that open one line.
-	for line := range strings.SplitSeq(source, "\n") {
-		opening := line[:len(line)-len(strings.TrimLeft(line, "> -+*0123456789.)"))]
-		if strings.Count(opening, ">") > maxDepth || len(strings.Fields(opening)) > maxDepth {
-			return true
-		}
-	}
-	return deeperThan(goldmark.DefaultParser().Parse(text.NewReader([]byte(source))), maxDepth)
+	return markdown.Tangled(source) || deeperThan(goldmark.DefaultParser().Parse(text.NewReader([]byte(source))), maxDepth)
 }
 
 func deeperThan(node ast.Node, depth int) bool {

@@ -12,6 +12,7 @@ import (
 	markup "github.com/yuin/goldmark/renderer/html"
 
 	"gh-prgenie/internal/forge"
+	"gh-prgenie/internal/markdown"
 	"gh-prgenie/nemoclaw"
 )
 
@@ -58,13 +59,13 @@ func Writes(posts []nemoclaw.Post) []Write {
 // text of a model's tags by now, but a description also holds its author's.
 func render(text string) string {
 	var page bytes.Buffer
-	if err := markdown().Convert([]byte(text), &page); err != nil {
+	if markdown.Tangled(text) || converter().Convert([]byte(text), &page) != nil {
 		return html.EscapeString(text)
 	}
 	return sanitizer().Sanitize(page.String())
 }
 
-var markdown = sync.OnceValue(func() goldmark.Markdown {
+var converter = sync.OnceValue(func() goldmark.Markdown {
 	return goldmark.New(goldmark.WithExtensions(extension.GFM), goldmark.WithRendererOptions(markup.WithUnsafe(), markup.WithHardWraps()))
 })
 
