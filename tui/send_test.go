@@ -134,6 +134,8 @@ func TestForcePushInTheMiddleOfADraft(t *testing.T) {
 	c.press("[d").see("Nothing has changed since your last review")
 	w.forge.As("ada").ForcePush(n, demo.Files{"total.py": "import math\n\n\n" + code, "more.py": "LIMIT = 3\n"})
 	c.press("r").see("since your review of", "file 1 of 1 more.py")
+	w.forge.As("ada").ForcePush(n, demo.Files{"more.py": "LIMIT = 3\n"})
+	c.press("r").see("taken back", "import math").press("Gw").see("no longer in the pull request")
 }
 
 func TestADraftThatChangesUnderItsConfirmationIsNotSent(t *testing.T) {

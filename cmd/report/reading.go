@@ -21,6 +21,8 @@ func (p *Page) Diff(patches []forge.Patch) {
 			before = "/dev/null"
 		case forge.Deleted:
 			after = "/dev/null"
+		case diff.TakenBack:
+			after += " (taken back)"
 		default:
 		}
 		p.add(p.th.Bold.Render("--- "+term.Line(before)), p.th.Bold.Render("+++ "+term.Line(after)))

@@ -41,24 +41,20 @@ func Since(earlier, current []forge.Patch) []forge.Patch {
 // newParts sets aside the hunks that both have, and keeps of the rest the runs
 // of changed lines that have become more frequent.
 func newParts(earlier, current []Hunk) []Hunk {
-	unmatched, gained := map[string]int{}, map[string]int{}
+	gained := map[string]int{}
 	count := func(h Hunk, n int) {
 		for _, r := range runsOf(h) {
 			gained[r.text] += n
 		}
 	}
 	for _, h := range earlier {
-		unmatched[h.change()]++
 		count(h, -1)
 	}
-	var edited, parts []Hunk
 	for _, h := range current {
 		count(h, 1)
-		if unmatched[h.change()]--; unmatched[h.change()] < 0 {
-			edited = append(edited, h)
-		}
 	}
-	for _, h := range edited {
+	var parts []Hunk
+	for _, h := range unmatched(current, earlier) {
 		isNew := make([]bool, len(h.Lines))
 		for _, r := range runsOf(h) {
 			for i := r.first; i <= r.last && gained[r.text] > 0; i++ {
@@ -72,6 +68,20 @@ func newParts(earlier, current []Hunk) []Hunk {
 		parts = append(parts, h.around(isNew, sinceContext)...)
 	}
 	return parts
+}
+
+// unmatched returns the hunks for whose changed lines others has no twin.
+func unmatched(hunks, others []Hunk) (left []Hunk) {
+	twins := map[string]int{}
+	for _, h := range others {
+		twins[h.change()]++
+	}
+	for _, h := range hunks {
+		if twins[h.change()]--; twins[h.change()] < 0 {
+			left = append(left, h)
+		}
+	}
+	return left
 }
 
 // run is some changed lines in a row, and the indexes of its ends in their hunk.

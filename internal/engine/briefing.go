@@ -106,6 +106,8 @@ func (r *run) narrow(ctx context.Context, facts *brief.Facts) error {
 		r.note("There is no earlier review, so this one covers the whole change.")
 	case errors.Is(err, forge.ErrNotFound):
 		r.note("The commit that was last reviewed is gone, so this review covers the whole change.")
+	case slices.ContainsFunc(patches, func(p forge.Patch) bool { return p.Status == diff.TakenBack }):
+		r.note("Some of what was reviewed has been taken back, so this review covers the whole change.")
 	default:
 		facts.Patches, facts.Incremental = patches, true
 		return err

@@ -65,7 +65,7 @@ type Diff struct {
 var ErrNotReviewed = errors.New("you have not reviewed this pull request yet")
 
 // Diff returns a pull request's change: all of it, or the hunks that are new
-// since the user's last review. It fetches what the cache lacks.
+// or taken back since the user's last review. It fetches what the cache lacks.
 func (e *Engine) Diff(ctx context.Context, ref forge.Ref, sinceReview bool) (Diff, error) {
 	detail, err := e.Conversation(ctx, ref)
 	if err != nil {
@@ -95,7 +95,8 @@ func (e *Engine) Diff(ctx context.Context, ref forge.Ref, sinceReview bool) (Dif
 	return d, err
 }
 
-// sinceReview returns the commit last reviewed, and those of the patches' hunks that it did not have.
+// sinceReview returns the commit last reviewed, and those of the patches' hunks that it
+// did not have. After them comes what has been [diff.TakenBack].
 func (e *Engine) sinceReview(ctx context.Context, repo forge.Repo, detail forge.Detail, patches []forge.Patch) (string, []forge.Patch, error) {
 	state, err := e.mirror.State(ctx, repo)
 	if err != nil {
@@ -109,7 +110,7 @@ func (e *Engine) sinceReview(ctx context.Context, repo forge.Repo, detail forge.
 	if err != nil {
 		return "", nil, fmt.Errorf("read the change as it was last reviewed, at %.7s: %w", reviewed, err)
 	}
-	return reviewed, diff.Since(earlier, patches), nil
+	return reviewed, append(diff.Since(earlier, patches), diff.Withdrawn(earlier, patches)...), nil
 }
 
 // lastReviewed returns the commit of the newest review that the viewer gave or

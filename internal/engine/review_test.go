@@ -7,6 +7,7 @@ import (
 
 	"gh-prgenie/internal/app/apptest"
 	"gh-prgenie/internal/config"
+	"gh-prgenie/internal/diff"
 	"gh-prgenie/internal/engine"
 	"gh-prgenie/internal/forge"
 	"gh-prgenie/internal/forge/demo"
@@ -83,6 +84,24 @@ func TestAnIncrementalReviewReadsOnlyWhatIsNew(t *testing.T) {
 	w.ok(err)
 	prompt := w.model.Requests()[before].Shared
 	w.equal([]bool{strings.Contains(prompt, "sleep()"), strings.Contains(prompt, "!ok()")}, []bool{true, false})
+}
+
+func TestWhatIsTakenBackIsAChangeSinceTheReview(t *testing.T) {
+	w := newWorld(t)
+	w.forge.As("ada").Push(w.ref.Number, demo.Files{"auth/check.go": "func check() {}\n"})
+	w.post(engine.Review)
+	w.forge.As("ada").ForcePush(w.ref.Number, demo.Files{"retry.go": retrySource})
+
+	since, err := w.Diff(t.Context(), w.ref, true)
+	w.ok(err)
+	w.equal(len(since.Files), 1)
+	w.equal(since.Files[0].FileChange, forge.FileChange{Path: "auth/check.go", Status: diff.TakenBack, Deletions: 1})
+	w.equal(since.Sensitive, []string{"auth/check.go"})
+
+	result, err := w.Run(t.Context(), engine.Job{Tool: engine.Review, Ref: w.ref, Incremental: true})
+	w.ok(err)
+	w.equal(result.Notes, []string{"Some of what was reviewed has been taken back, so this review covers the whole change."})
+	w.equal(result.Coverage.FilesRead, 1)
 }
 
 func TestAReplyIsNotTheLastReview(t *testing.T) {

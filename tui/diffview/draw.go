@@ -70,6 +70,8 @@ func (v *View) fileTitle(index int) string {
 		title += th.Bad.Render("  ▲ sensitive")
 	}
 	switch {
+	case file.Status == diff.TakenBack:
+		title += th.Warn.Render("  " + string(file.Status))
 	case file.OldPath != "":
 		title += th.Dim.Render("  was " + term.Line(file.OldPath))
 	case file.Status == forge.Added, file.Status == forge.Deleted:

@@ -71,6 +71,9 @@ func layOut(files []diff.File, notes []Note, noteWidth int) []row {
 		if len(file.Hunks) == 0 {
 			rows = append(rows, row{kind: remarkRow, spot: top, text: whyEmpty(file)})
 		}
+		if file.Status == diff.TakenBack {
+			delete(byPath, file.Path) // The notes are on lines that the pull request still has.
+		}
 		placed := map[noteKey][]Note{}
 		for _, n := range byPath[file.Path] {
 			if diff.Valid(files[f:f+1], forge.Anchor{Path: n.Path, Line: n.Line, Side: n.Side}) {

@@ -79,7 +79,7 @@ func (v *View) Show(a forge.Anchor) {
 	found := -1
 	for i, r := range v.rows {
 		switch {
-		case v.files[r.file].Path != a.Path:
+		case v.files[r.file].Path != a.Path, v.files[r.file].Status == diff.TakenBack:
 		case r.kind == fileRow:
 			found = i
 		case r.kind == codeRow:
@@ -112,6 +112,9 @@ func (v *View) Selection() (forge.Anchor, string, error) {
 	}
 	if from.file != to.file || from.hunk != to.hunk {
 		return forge.Anchor{}, "", errors.New("a range must lie within one hunk: select fewer lines")
+	}
+	if v.files[to.file].Status == diff.TakenBack {
+		return forge.Anchor{}, "", errors.New("these lines are no longer in the pull request: choose a line that is")
 	}
 	lines := v.files[to.file].Hunks[to.hunk].Lines[min(from.line, to.line) : max(from.line, to.line)+1]
 	if kept := slices.DeleteFunc(slices.Clone(lines), func(l diff.Line) bool { return l.Kind == diff.Deleted }); len(kept) > 0 {
