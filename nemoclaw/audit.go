@@ -124,7 +124,7 @@ func (g *Gate) record(ctx context.Context, entries []Entry, ops ...cache.Op) err
 }
 
 // explain returns an error's text for the store, which never holds a secret.
-func (g *Gate) explain(err error) string { return newCleaner(g.deps.Secrets()).redact(err.Error()) }
+func (g *Gate) explain(err error) string { return Redact(err.Error(), g.deps.Secrets()) }
 
 // logRefusalsOnce logs the refusals in a draft that is not kept, unless they
 // are those of its tool's last run.

@@ -39,6 +39,9 @@ func newCleaner(secrets []string) cleaner {
 	return c
 }
 
+// Redact returns text without the secrets, and without any one line of them.
+func Redact(text string, secrets []string) string { return newCleaner(secrets).redact(text) }
+
 func (c cleaner) redact(text string) string {
 	for _, secret := range c.secrets {
 		text = strings.ReplaceAll(text, secret, redacted)

@@ -192,7 +192,7 @@ func TestAClientFollowsEventsAndFallsBack(t *testing.T) {
 func TestTheLogHoldsNoSecret(t *testing.T) {
 	var out strings.Builder
 	webhookrelay.NewLog(&out, func() []string { return []string{"", token} }).Warn("bad "+token, "error", errors.New(token), "text", token)
-	if strings.Count(out.String(), "[secret]") != 3 || strings.Contains(out.String(), token) {
+	if strings.Count(out.String(), "[redacted]") != 3 || strings.Contains(out.String(), token) {
 		t.Error(out.String())
 	}
 }

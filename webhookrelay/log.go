@@ -4,9 +4,9 @@ import (
 	"context"
 	"io"
 	"log/slog"
-	"strings"
 
 	"gh-prgenie/internal/engine"
+	"gh-prgenie/nemoclaw"
 )
 
 // NewLog returns a logger that writes JSON lines in which none of the secrets appears.
@@ -14,25 +14,15 @@ func NewLog(w io.Writer, secrets func() []string) *slog.Logger {
 	return slog.New(slog.NewJSONHandler(w, &slog.HandlerOptions{
 		ReplaceAttr: func(_ []string, attr slog.Attr) slog.Attr {
 			if _, isError := attr.Value.Any().(error); isError || attr.Value.Kind() == slog.KindString {
-				attr.Value = slog.StringValue(redact(attr.Value.String(), secrets()))
+				attr.Value = slog.StringValue(nemoclaw.Redact(attr.Value.String(), secrets()))
 			}
 			return attr
 		},
 	}))
 }
 
-func redact(text string, secrets []string) string {
-	for _, secret := range secrets {
-		// A shorter one is no secret, and would blot out ordinary words.
-		if len(secret) >= 8 {
-			text = strings.ReplaceAll(text, secret, "[secret]")
-		}
-	}
-	return text
-}
-
 // explain returns an error's text, fit to be stored or sent to a client.
-func (r *Relay) explain(err error) string { return redact(err.Error(), r.app.Secrets()) }
+func (r *Relay) explain(err error) string { return nemoclaw.Redact(err.Error(), r.app.Secrets()) }
 
 // warn logs err, unless it is nil or only says that the relay is stopping.
 func (r *Relay) warn(ctx context.Context, message string, err error, attrs ...any) {

@@ -11,6 +11,7 @@ import (
 	"sync"
 	"time"
 
+	"gh-prgenie/internal/codeowners"
 	"gh-prgenie/internal/figure"
 	"gh-prgenie/internal/forge"
 	"gh-prgenie/internal/logins"
@@ -48,7 +49,7 @@ type Index struct {
 	prefixCounts []int32
 	// epoch is the moment at which an act weighs 1.
 	epoch     time.Time
-	owners    codeOwners
+	owners    codeowners.File
 	conflicts map[string]logins.Set
 	sheets    sync.Pool
 }
@@ -76,7 +77,7 @@ type review struct {
 func NewIndex(facts Facts, now time.Time) *Index {
 	x := &Index{
 		ids: map[string]int{}, commits: map[string][]act{}, reviewed: map[string][]int32{},
-		epoch: now, owners: parseCodeOwners(facts.CodeOwners), conflicts: map[string]logins.Set{},
+		epoch: now, owners: codeowners.Parse(facts.CodeOwners), conflicts: map[string]logins.Set{},
 	}
 	for _, pull := range facts.Pulls {
 		x.addPull(pull)

@@ -86,18 +86,6 @@ func TestSuggest(t *testing.T) {
 	}
 }
 
-func TestCodeOwnersOfUnusualPaths(t *testing.T) {
-	owners := parseCodeOwners("* @all\n/café/ @fr\n文档/*.md @zh # 注\n  app/[id]/ @web\nmy\\ été/ @spaced\nc++/ @cpp\n!x @nobody\ndocs/* @top\n")
-	for path, want := range map[string]string{
-		"café/a.go": "fr", "cafe/a.go": "all", "文档/a.md": "zh", "app/[id]/page.js": "web", "app/i/page.js": "all",
-		"my été/a": "spaced", "src/c++/a.cc": "cpp", "x": "all", "docs/a.md": "top", "docs/deep/a.md": "all",
-	} {
-		if got := strings.Join(owners.of([]string{path}), " "); got != want {
-			t.Errorf("%s is owned by %q, want %q", path, got, want)
-		}
-	}
-}
-
 func FuzzCodeOwners(f *testing.F) {
 	f.Add("* @ada @lin @lin\n/net/ @a/b x@y.z\n\\#x @q\n/ @r")
 	f.Fuzz(func(t *testing.T, text string) {

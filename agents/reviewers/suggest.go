@@ -54,7 +54,7 @@ func (x *Index) Suggest(change Change, now time.Time) []Suggestion {
 // be incomplete, but not one who was last seen over a year ago.
 func (x *Index) eligibleOwners(change Change, now time.Time) []string {
 	author := logins.Key(change.Author)
-	return slices.DeleteFunc(x.owners.of(change.Paths), func(owner string) bool {
+	return slices.DeleteFunc(x.owners.Of(change.Paths), func(owner string) bool {
 		id := x.id(owner)
 		return logins.Key(owner) == author || x.conflicts[author].Has(owner) || id != nobody && x.gone(id, now)
 	})

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"gh-prgenie/internal/codeowners"
 	"gh-prgenie/internal/forge"
 )
 
@@ -40,18 +41,7 @@ func fetchPeopleFiles(ctx context.Context, reader forge.Reader, repo forge.Repo,
 }
 
 // owners returns the accounts that CODEOWNERS names, without teams and addresses.
-func (f peopleFiles) owners() []string {
-	var logins []string
-	for line := range strings.Lines(f.CodeOwners) {
-		line, _, _ = strings.Cut(line, "#")
-		for i, word := range strings.Fields(line) {
-			if login, ok := strings.CutPrefix(word, "@"); ok && i > 0 && login != "" && !strings.Contains(login, "/") {
-				logins = append(logins, login)
-			}
-		}
-	}
-	return distinct(logins)
-}
+func (f peopleFiles) owners() []string { return distinct(codeowners.Parse(f.CodeOwners).Users()) }
 
 func withMergers(logins []string, pulls []forge.Pull) []string {
 	for _, pull := range pulls {
