@@ -28,9 +28,8 @@ type Facts struct {
 	// Pulls are open or decided, each listed once.
 	Pulls []*forge.Pull
 	// Commits are the default branch's, newest first.
-	Commits []forge.Commit
-	// CodeOwners is the text of the CODEOWNERS file.
-	CodeOwners string
+	Commits    []forge.Commit
+	CodeOwners codeowners.Source
 	// Conflicts lists people who must not review each other.
 	Conflicts [][]string
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"gh-prgenie/internal/codeowners"
 	"gh-prgenie/internal/forge"
 	"gh-prgenie/internal/forge/sample"
 )
@@ -69,13 +70,13 @@ func TestSuggest(t *testing.T) {
 		"not the long gone":   {only(reviewed("max", "lin", 365, "a"), reviewed("max", "kim", 366, "a")), "lin"},
 		"not the future":      {only(reviewed("max", "lin", 0, "a")), ""},
 		"comment is not one":  {only(new(sample.Pull(1, "max", 2, "a", sample.Comment("lin", 1)))), ""},
-		"conflicts both ways": {Facts{Pulls: four, Conflicts: [][]string{{"ADA", "lin"}, {"@Joe", "ada"}, {"kim", "eve"}}, CodeOwners: "* @lin"}, "kim eve"},
-		"owners take seats":   {Facts{Pulls: four, CodeOwners: "* @Eve @acme/net @zoe"}, "lin eve acme/net"},
-		"last line wins":      {Facts{CodeOwners: "\ufeff* @zoe\r\n/net/ @bob a@example.com @ada\r\n"}, "bob"},
-		"ownership cleared":   {Facts{CodeOwners: "* @zoe\nnet/\n"}, ""},
-		"bad line skipped":    {Facts{CodeOwners: "*** @x\nnet/ nobody\n*.go @zoe # Go\n"}, "zoe"},
-		"lone slash":          {Facts{CodeOwners: "* @zoe_acme\n/ @bob\n"}, "zoe_acme"},
-		"owner long gone":     {Facts{Pulls: []*forge.Pull{reviewed("max", "zoe", 400, "a")}, CodeOwners: "* @zoe"}, ""},
+		"conflicts both ways": {Facts{Pulls: four, Conflicts: [][]string{{"ADA", "lin"}, {"@Joe", "ada"}, {"kim", "eve"}}, CodeOwners: codeowners.Source{Text: "* @lin"}}, "kim eve"},
+		"owners take seats":   {Facts{Pulls: four, CodeOwners: codeowners.Source{Text: "* @Eve @acme/net @zoe"}}, "lin eve acme/net"},
+		"last line wins":      {Facts{CodeOwners: codeowners.Source{Text: "\ufeff* @zoe\r\n/net/ @bob a@example.com @ada\r\n"}}, "bob"},
+		"ownership cleared":   {Facts{CodeOwners: codeowners.Source{Text: "* @zoe\nnet/\n"}}, ""},
+		"bad line skipped":    {Facts{CodeOwners: codeowners.Source{Text: "*** @x\nnet/ nobody\n*.go @zoe # Go\n"}}, "zoe"},
+		"lone slash":          {Facts{CodeOwners: codeowners.Source{Text: "* @zoe_acme\n/ @bob\n"}}, "zoe_acme"},
+		"owner long gone":     {Facts{Pulls: []*forge.Pull{reviewed("max", "zoe", 400, "a")}, CodeOwners: codeowners.Source{Text: "* @zoe"}}, ""},
 		"ownership fallback": {Facts{Pulls: []*forge.Pull{new(sample.Pull(1, "kim", 3, "a"))}, Commits: []forge.Commit{
 			sample.Commit("lin", 5, "net/dial.go"), sample.Commit("kim", 500, "net/conn.go"), sample.Commit("gone", 600, "net/dial.go"),
 		}}, "kim lin"},
@@ -87,9 +88,10 @@ func TestSuggest(t *testing.T) {
 }
 
 func FuzzCodeOwners(f *testing.F) {
-	f.Add("* @ada @lin @lin\n/net/ @a/b x@y.z\n\\#x @q\n/ @r")
-	f.Fuzz(func(t *testing.T, text string) {
-		got := suggest(Facts{CodeOwners: text})
+	f.Add("* @ada @lin @lin\n/net/ @a/b x@y.z\n\\#x @q\n/ @r", false)
+	f.Add(`!docs/.* @lin # x`+"\n"+`.*\\.go @a/b`, true)
+	f.Fuzz(func(t *testing.T, text string, regexps bool) {
+		got := suggest(Facts{CodeOwners: codeowners.Source{Text: text, Regexps: regexps}})
 		for _, s := range got {
 			if len(got) > maxSuggestions || strings.EqualFold(s.Login, "ada") || strings.ContainsAny(s.Login, "@ ") || s.Reason == "" {
 				t.Errorf("%q gave %+v", text, got)

@@ -1,70 +1,62 @@
-// Package codeowners reads a CODEOWNERS file.
+// Package codeowners reads a CODEOWNERS file, in either of its two dialects.
 package codeowners
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
 
-	"gh-prgenie/internal/glob"
 	"gh-prgenie/internal/logins"
 )
 
 // maxSize is the size from which GitHub ignores a CODEOWNERS file.
 const maxSize = 3 << 20
 
-// ruleLine is a pattern, then users, teams or addresses, then perhaps a comment.
-var ruleLine = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^((?:\\.|[^\s\\#!])(?:\\.|[^\s\\#])*)((?:\s+[\w.%+-]*@[\w.-]+(?:/[\w.-]+)?)*)\s*(?:#.*)?$`)
-})
+// Source is a CODEOWNERS file's text.
+type Source struct {
+	Text string
+	// Regexps says that its patterns are regular expressions, and that every line
+	// that matches counts. Otherwise they are globs, and the last match wins.
+	Regexps bool
+}
 
 // File says who owns which paths.
 type File struct {
-	rules []rule
+	// rules has the last line first.
+	rules    []rule
+	allCount bool
 	// byPath remembers answers, as a large file has thousands of rules to try.
 	byPath *sync.Map
 }
 
 type rule struct {
-	files  glob.Set
-	owners []string
+	matches func(path string) bool
+	owners  []string
 }
 
 // Parse passes over a bad line, which must not void the rest.
-func Parse(text string) File {
-	owners := File{byPath: new(sync.Map)}
-	if len(text) >= maxSize {
-		return owners
+func Parse(source Source) File {
+	file := File{allCount: source.Regexps, byPath: new(sync.Map)}
+	if len(source.Text) >= maxSize {
+		return file
 	}
-	for line := range strings.Lines(strings.TrimPrefix(text, "\ufeff")) {
-		if m := ruleLine().FindStringSubmatch(strings.TrimSpace(line)); m != nil {
-			owners.rules = append(owners.rules, newRule(m[1], strings.Fields(m[2])))
+	parse := globRule
+	if source.Regexps {
+		parse = regexpRule
+	}
+	for line := range strings.Lines(strings.TrimPrefix(source.Text, "\ufeff")) {
+		if r, valid := parse(strings.TrimSpace(line)); valid {
+			file.rules = append(file.rules, r)
 		}
 	}
-	return owners
+	slices.Reverse(file.rules)
+	return file
 }
 
-// newRule reads a pattern as in .gitignore, except that brackets are plain
-// text and that "docs/*" leaves out the folders in docs.
-func newRule(pattern string, owners []string) rule {
-	patterns := []string{strings.NewReplacer(`\[`, `\[`, "[", `\[`).Replace(pattern)}
-	if strings.HasSuffix(pattern, "/*") {
-		patterns = append(patterns, "!"+patterns[0]+"/")
-	}
-	r := rule{files: glob.New(patterns)}
-	for _, owner := range owners {
-		if name, isAccount := strings.CutPrefix(owner, "@"); isAccount {
-			r.owners = append(r.owners, name)
-		}
-	}
-	return r
-}
-
-// Users returns the accounts that any rule names, without teams and addresses. Some may repeat.
+// Users returns the accounts that any rule names, without teams. Some may repeat.
 func (f File) Users() []string {
 	var users []string
-	for _, r := range f.rules {
+	for _, r := range slices.Backward(f.rules) {
 		users = append(users, r.owners...)
 	}
 	return slices.DeleteFunc(users, func(name string) bool { return strings.Contains(name, "/") })
@@ -93,9 +85,11 @@ func (f File) ofPath(path string) []string {
 		return known.([]string)
 	}
 	var owners []string
-	for _, r := range slices.Backward(f.rules) {
-		if r.files.Match(path) {
-			owners = r.owners
+	for _, r := range f.rules {
+		if !r.matches(path) {
+			continue
+		}
+		if owners = append(owners, r.owners...); !f.allCount {
 			break
 		}
 	}

@@ -73,6 +73,8 @@ type Capabilities struct {
 	Replies bool
 	// GH: the gh program can act on this forge's pull requests.
 	GH bool
+	// OwnersRegexps: the patterns in CODEOWNERS are regular expressions, not globs.
+	OwnersRegexps bool
 	// ConfigDirs are the folders that may hold prgenie.yml and CODEOWNERS, the
 	// first to win first, such as ".github".
 	ConfigDirs []string

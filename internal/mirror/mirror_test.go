@@ -222,7 +222,7 @@ func TestPeopleFollowTheHead(t *testing.T) {
 	w.head, w.files = "h2", map[string]forge.File{"VOUCHED.td": {Text: "lin"}}
 	equal(t, "report", w.sync(t, mirror.Options{}), mirror.Report{Changed: true, HeadMoved: true})
 	s := w.snapshot(t)
-	equal(t, "files", []string{s.Head, s.CodeOwners, s.Vouched}, []string{"h2", "", "lin"})
+	equal(t, "files", []string{s.Head, s.CodeOwners.Text, s.Vouched}, []string{"h2", "", "lin"})
 	equal(t, "maintainers", s.Maintainers, []string{"lead"})
 }
 

@@ -15,6 +15,12 @@ import (
 type peopleFiles struct {
 	CodeOwners string `json:"code_owners"`
 	Vouched    string `json:"vouched"`
+	// OwnersRegexps is the dialect of CodeOwners.
+	OwnersRegexps bool `json:"owners_regexps,omitempty"`
+}
+
+func (f peopleFiles) codeOwners() codeowners.Source {
+	return codeowners.Source{Text: f.CodeOwners, Regexps: f.OwnersRegexps}
 }
 
 func fetchPeopleFiles(ctx context.Context, reader forge.Reader, repo forge.Repo, head string) (peopleFiles, error) {
@@ -37,11 +43,11 @@ func fetchPeopleFiles(ctx context.Context, reader forge.Reader, repo forge.Repo,
 		}
 		return ""
 	}
-	return peopleFiles{CodeOwners: first(owners), Vouched: first(vouched)}, nil
+	return peopleFiles{CodeOwners: first(owners), Vouched: first(vouched), OwnersRegexps: reader.Capabilities().OwnersRegexps}, nil
 }
 
 // owners returns the accounts that CODEOWNERS names, without teams and addresses.
-func (f peopleFiles) owners() []string { return distinct(codeowners.Parse(f.CodeOwners).Users()) }
+func (f peopleFiles) owners() []string { return distinct(codeowners.Parse(f.codeOwners()).Users()) }
 
 func withMergers(logins []string, pulls []forge.Pull) []string {
 	for _, pull := range pulls {

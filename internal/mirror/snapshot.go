@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"gh-prgenie/cache"
+	"gh-prgenie/internal/codeowners"
 	"gh-prgenie/internal/forge"
 )
 
@@ -39,9 +40,10 @@ type Snapshot struct {
 	// ClosedIssues are those of the past half year, without body.
 	ClosedIssues []forge.Issue
 	// Commits are the past year's to the open pull requests' paths, newest first.
-	Commits []forge.Commit
-	// CodeOwners and Vouched are the texts of CODEOWNERS and VOUCHED.td.
-	CodeOwners, Vouched string
+	Commits    []forge.Commit
+	CodeOwners codeowners.Source
+	// Vouched is the text of VOUCHED.td.
+	Vouched string
 	// Loaded holds the logins whose last pull requests are all in History.
 	Loaded map[string]bool
 }
@@ -104,7 +106,7 @@ func (m *Mirror) read(ctx context.Context, key string, state State) (Snapshot, e
 	s.ClosedIssues, errs[3] = m.last.closedIssues.List(ctx, key, whole)
 	log, _, errs[4] = m.commits.Get(ctx, key)
 	files, _, errs[5] = m.people.Get(ctx, key)
-	s.Commits, s.CodeOwners, s.Vouched = log.Commits, files.CodeOwners, files.Vouched
+	s.Commits, s.CodeOwners, s.Vouched = log.Commits, files.codeOwners(), files.Vouched
 	s.dropOwnPosts()
 	return s, cmp.Or(errs[:]...)
 }

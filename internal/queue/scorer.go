@@ -9,6 +9,7 @@ import (
 	"gh-prgenie/agents/reviewers"
 	"gh-prgenie/agents/risk"
 	"gh-prgenie/agents/trust"
+	"gh-prgenie/internal/codeowners"
 	"gh-prgenie/internal/config"
 	"gh-prgenie/internal/forge"
 	"gh-prgenie/internal/logins"
@@ -24,9 +25,10 @@ type Facts struct {
 	Issues  []forge.Issue
 	History []forge.Pull
 	// Commits are the default branch's, newest first.
-	Commits []forge.Commit
-	// CodeOwners and Vouched are the texts of CODEOWNERS and VOUCHED.td.
-	CodeOwners, Vouched string
+	Commits    []forge.Commit
+	CodeOwners codeowners.Source
+	// Vouched is the text of VOUCHED.td.
+	Vouched string
 	// Loaded holds the authors whose history is in History.
 	Loaded map[string]bool
 	// Overrides are the bands that the user set in private, by login.

@@ -59,7 +59,7 @@ func New(address, token string, opts Options) (*Client, error) {
 
 // Capabilities implements [forge.Reader].
 func (c *Client) Capabilities() forge.Capabilities {
-	return forge.Capabilities{ConfigDirs: []string{".gitea", ".forgejo", ".github"}, WriteLag: 15 * time.Second}
+	return forge.Capabilities{OwnersRegexps: true, ConfigDirs: []string{".gitea", ".forgejo", ".github"}, WriteLag: 15 * time.Second}
 }
 
 // api returns the SDK's client, which has room for only one context.

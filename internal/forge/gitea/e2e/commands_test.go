@@ -25,6 +25,7 @@ func TestTheProduct(t *testing.T) {
 	t.Run("Improve", d.suggests)
 	t.Run("Changelog", d.commitsTheChangelog)
 	t.Run("Policy", d.readsThePolicy)
+	t.Run("CodeOwners", w.suggestsTheOwnersThatGiteaAsks)
 	t.Run("Relay", w.relays)
 }
 
@@ -157,4 +158,33 @@ func (d desk) sendTwice(t *testing.T, tool string, number int, flags ...string) 
 	for range 2 {
 		d.run(t, append([]string{tool, strconv.Itoa(number), "--yes"}, flags...)...)
 	}
+}
+
+func (w *world) suggestsTheOwnersThatGiteaAsks(t *testing.T) {
+	p := w.newProject(t, "owned", "")
+	p.AddWriter(regular)
+	p.Commit(owner, giteatest.Files{".gitea/CODEOWNERS": `.*\\.go @writer` + "\n!docs/.* @regular\n"})
+	want := map[int][]string{}
+	for path, owners := range map[string][]string{"net/a.go": {regular, writer}, "docs/a.go": {writer}, "docs/ago": nil} {
+		number := p.OpenPull(owner, "Add "+path, "", giteatest.Files{path: "text\n"})
+		var asked []string
+		for _, user := range p.Pull(number).RequestedReviewers {
+			asked = append(asked, user.UserName)
+		}
+		same(t, slices.Sorted(slices.Values(asked)), owners)
+		want[number] = owners
+	}
+	type row struct {
+		Number    int
+		Reviewers []struct{ Login string }
+	}
+	got := map[int][]string{}
+	for _, r := range decode[[]row](t, p.run(t, "queue", "--json")) {
+		var suggested []string
+		for _, reviewer := range r.Reviewers {
+			suggested = append(suggested, reviewer.Login)
+		}
+		got[r.Number] = slices.Sorted(slices.Values(suggested))
+	}
+	same(t, got, want)
 }
