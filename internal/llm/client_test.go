@@ -172,6 +172,19 @@ func TestRefusedFieldsAreDropped(t *testing.T) {
 	}
 }
 
+func TestARefusedThinkingBudgetCostsNoOtherField(t *testing.T) {
+	server := serve(t, oneModel, func(_ int, req sent) raw {
+		if req.field("thinking_token_budget") != "" {
+			return raw{400, "thinking_token_budget is set but reasoning_config is not configured."}
+		}
+		return says("hi")
+	})
+	_, err := server.client(llm.Options{Thinking: true}).Complete(t.Context(), llm.Request{})
+	checkError(t, err, nil, "")
+	check(t, server.fields("priority"), []string{"0", "0"})
+	check(t, server.fields("chat_template_kwargs"), []string{`{"enable_thinking":true}`, `{"enable_thinking":true}`})
+}
+
 func TestComplete(t *testing.T) {
 	cut := finishes(`{"wo`, "length")
 	for name, tt := range map[string]struct {
@@ -189,6 +202,7 @@ func TestComplete(t *testing.T) {
 		"cut once":            {answers: []raw{cut, says("hi")}, want: "hi", limits: []string{"1024", "2048"}},
 		"cut twice":           {answers: []raw{cut}, kind: llm.ErrTruncated, want: "LLM_MAX_TOKENS", limits: []string{"1024", "2048"}},
 		"vLLM overflows":      {answers: []raw{{400, "This model's Maximum context length is 9 tokens"}}, kind: llm.ErrOverflow, limits: []string{"1024"}},
+		"vLLM lacks the room": {answers: []raw{{400, "max_tokens=9000cannot be greater than max_model_len=max_total_tokens=8192."}}, kind: llm.ErrOverflow, limits: []string{"1024"}},
 		"llama.cpp overflows": {answers: []raw{{400, `{"error":{"type":"exceed_context_size_error"}}`}}, kind: llm.ErrOverflow},
 		"Anthropic overflows": {answers: []raw{{400, "prompt is too long"}}, kind: llm.ErrOverflow},
 		"thoughts":            {answers: []raw{says("<think>{hm}</think> hi")}, want: "hi"},
@@ -258,6 +272,24 @@ func TestStream(t *testing.T) {
 
 	_, err = client.Complete(t.Context(), req)
 	checkError(t, err, llm.ErrUnavailable, "broke off")
+}
+
+func TestARefusalInAStreamCountsAsOne(t *testing.T) {
+	refusal := func(message string) raw {
+		return raw{200, `data: {"error":{"message":"` + message + `","type":"BadRequestError","param":null,"code":400}}` + "\n\ndata: [DONE]\n\n"}
+	}
+	answer := raw{200, `data: {"choices":[{"delta":{"content":"Yes."},"finish_reason":"stop"}]}` + "\n\ndata: [DONE]\n\n"}
+	client := serve(t, oneModel, inOrder(
+		refusal("thinking_token_budget is set but reasoning_config is not configured."), answer,
+		refusal("The prompt is longer than the maximum model length of 8192."),
+	)).client(llm.Options{Thinking: true})
+	req := llm.Request{Stream: func(string) {}}
+	got, err := client.Complete(t.Context(), req)
+	checkError(t, err, nil, "")
+	check(t, got.Text, "Yes.")
+
+	_, err = client.Complete(t.Context(), req)
+	checkError(t, err, llm.ErrOverflow, "VLLM_CONTEXT_TOKENS")
 }
 
 func TestSlowAndCancelled(t *testing.T) {

@@ -87,6 +87,9 @@ func streamed(ctx context.Context, api *openai.Client, body openai.ChatCompletio
 			got.text, got.cut = text.String(), finish == openai.FinishReasonLength
 			return got, nil
 		}
+		if refused := refusalInStream(err); refused != nil && text.Len() == 0 {
+			return reply{}, refused
+		}
 		if err != nil {
 			return reply{}, fmt.Errorf("the answer broke off: %w", err)
 		}

@@ -10,6 +10,8 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+
+	"github.com/sashabaranov/go-openai"
 )
 
 var errSlow = errors.New("timed out")
@@ -25,6 +27,16 @@ type refusal struct {
 func asRefusal(err error) *refusal {
 	refused, _ := errors.AsType[*refusal](err)
 	return refused
+}
+
+// refusalInStream returns the refusal that vLLM sends as an event, having answered 200.
+func refusalInStream(err error) *refusal {
+	if event, ok := errors.AsType[*openai.APIError](err); ok {
+		if status, ok := event.Code.(int); ok {
+			return &refusal{status: status, body: event.Message}
+		}
+	}
+	return nil
 }
 
 func (r *refusal) Error() string {
@@ -61,7 +73,7 @@ func (r *refusal) malformed() bool {
 func (r *refusal) overflow() bool {
 	return r.status == http.StatusRequestEntityTooLarge || r.malformed() && r.mentions(
 		"context length", "context_length", "context size", "context_size", "context window",
-		"prompt is too long", "maximum number of tokens")
+		"prompt is too long", "maximum number of tokens", "maximum model length", "max_model_len")
 }
 
 // explain turns a failed exchange into one of the package's errors, with the next step.

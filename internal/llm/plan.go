@@ -26,6 +26,8 @@ type dialect struct {
 	// noHints and noFields record refusals of the scheduling hints, and of every
 	// body field that is particular to a provider.
 	noHints, noFields bool
+	// noBudget records that the server was not set up to limit thinking.
+	noBudget bool
 	// reasoner is a model that takes no temperature and no max_tokens.
 	reasoner bool
 	// unenforced records that the server took a schema and did not keep to it.
@@ -65,6 +67,8 @@ func (p *plan) concede(r *refusal) bool {
 	switch {
 	case !p.reasoner && r.mentions("use 'max_completion_tokens'"):
 		p.reasoner = true
+	case !p.noBudget && r.mentions("thinking_token_budget"):
+		p.noBudget = true
 	case canStep && r.mentions("response_format", "schema", "tool", "grammar", "guided", "structured"):
 		p.mode++
 	case p.hints && !p.noHints:

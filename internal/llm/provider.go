@@ -123,7 +123,7 @@ func templateFields(e *extras, p plan) {
 
 func vllmFields(e *extras, p plan) {
 	templateFields(e, p)
-	if p.thinking {
+	if p.thinking && !p.noBudget {
 		e.ThinkingBudget = thinkingTokens
 	}
 	if p.hints {
