@@ -8,7 +8,7 @@ test:
 
 lint:
 	go vet -tags bench,browser,gitea,model ./...
-	"$$(scripts/conda-tool golangci-lint=2.12.2)"/golangci-lint run
+	go run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.16.0 run
 	"$$(scripts/conda-tool actionlint)"/actionlint .github/workflows/*.yml deploy/workflows/*.yml
 	scripts/check-js
 

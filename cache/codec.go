@@ -40,7 +40,7 @@ func (k Kind) encode(v any) ([]byte, error) {
 	// The encoder's own pooled buffer would stay as large as the largest record, and be copied.
 	var plain bytes.Buffer
 	err := cborEncoder().MarshalToBuffer(v, &plain)
-	return s2.Encode(nil, plain.Bytes()), err
+	return s2.EncodeSnappy(nil, plain.Bytes()), err
 }
 
 func (k Kind) decode(data []byte, v any) error {

@@ -1,5 +1,5 @@
 # Build from the root of the checkout: docker build -f deploy/Dockerfile -t prgenie .
-FROM golang:1.26.8-trixie AS build
+FROM golang:1.27.5-trixie AS build
 WORKDIR /src
 COPY go.mod go.sum ./
 RUN go mod download

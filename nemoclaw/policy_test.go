@@ -55,8 +55,8 @@ func TestEveryBodyIsDisclosedCleanAndShortEnough(t *testing.T) {
 	text := "@bob " + secret + "\n```\n" + strings.Repeat("語", 25_000)
 	for _, post := range []nemoclaw.Post{
 		comment(text), description(text, "@bob "+secret), commit(strings.Replace(text, secret, "", 1)),
-		{Kind: nemoclaw.KindCheck, Text: text, Payload: nemoclaw.Payload{Title: "🎉" + text}},
-		review(nemoclaw.Finding{Anchor: forge.Anchor{Path: "a", Line: 1}, Body: text, Suggestion: secret}, nemoclaw.Finding{Body: text}),
+		{Kind: nemoclaw.KindCheck, Text: text, Title: "🎉" + text},
+		review(nemoclaw.Finding{Path: "a", Line: 1, Body: text, Suggestion: secret}, nemoclaw.Finding{Body: text}),
 	} {
 		got := w.preview("triage", post).Posts[0]
 		bodies := []string{got.Body}
@@ -128,7 +128,7 @@ func TestARemovedLabelStaysRemoved(t *testing.T) {
 
 func description(summary, title string) nemoclaw.Post {
 	return nemoclaw.Post{
-		Kind: nemoclaw.KindDescription, Payload: nemoclaw.Payload{Title: title},
+		Kind: nemoclaw.KindDescription, Title: title,
 		Description: nemoclaw.Description{Sections: []marker.Section{{Name: marker.Type, Text: "Bug fix"}, {Name: marker.Summary, Text: summary}}},
 	}
 }

@@ -13,7 +13,7 @@ import (
 )
 
 func finding(id string, line int) nemoclaw.Finding {
-	return nemoclaw.Finding{ID: id, Anchor: forge.Anchor{Path: "a.go", Line: line, Side: forge.Right}, Body: "about " + id}
+	return nemoclaw.Finding{ID: id, Path: "a.go", Line: line, Side: forge.Right, Body: "about " + id}
 }
 
 func review(findings ...nemoclaw.Finding) nemoclaw.Post {

@@ -16,11 +16,11 @@ import (
 func comment(text string) nemoclaw.Post { return nemoclaw.Post{Kind: nemoclaw.KindComment, Text: text} }
 
 func labels(names ...string) nemoclaw.Post {
-	return nemoclaw.Post{Kind: nemoclaw.KindLabels, Payload: nemoclaw.Payload{Labels: names}}
+	return nemoclaw.Post{Kind: nemoclaw.KindLabels, Labels: names}
 }
 
 func check(title string) nemoclaw.Post {
-	return nemoclaw.Post{Kind: nemoclaw.KindCheck, Payload: nemoclaw.Payload{Title: title}}
+	return nemoclaw.Post{Kind: nemoclaw.KindCheck, Title: title}
 }
 
 func triage() []nemoclaw.Post {

@@ -57,7 +57,7 @@ func newWorld(t *testing.T) *world {
 		Capabilities: forge.Capabilities{Ranges: true, Suggestions: true, Replies: true},
 	}
 	w.Facts.Detail.Pull = forge.Pull{
-		Item:    forge.Item{Number: 7, Title: "Retry uploads", Body: "Mine. Fixes #1, cc @ada", State: forge.Open, Author: forge.Actor{Login: outsider}},
+		Number: 7, Title: "Retry uploads", Body: "Mine. Fixes #1, cc @ada", State: forge.Open, Author: forge.Actor{Login: outsider},
 		HeadRef: "retry", HeadSHA: "aaa",
 	}
 	w.restart()

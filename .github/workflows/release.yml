@@ -22,7 +22,7 @@ jobs:
       - run: make test
       - uses: goreleaser/goreleaser-action@v6
         with:
-          version: v2.11.2
+          version: v2.20.7
           args: release --clean
         env:
           GITHUB_TOKEN: ${{ secrets.GITHUB_TOKEN }}

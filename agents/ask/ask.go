@@ -73,7 +73,7 @@ func Run(ctx context.Context, model llm.Model, b *brief.Brief, q Question) (Resu
 	if i := slices.IndexFunc(b.Patches, func(p forge.Patch) bool { return p.Path == q.Lines.Path }); i >= 0 && len(b.Parts()) > 1 {
 		b = b.With(func(f *brief.Facts) { f.Patches, f.Pull.ChangedFiles = f.Patches[i:i+1], 1 })
 	}
-	answer, _, err := brief.Combine(ctx, b, func(ctx context.Context, part brief.Part) (string, error) {
+	answer, _, err := b.Combine(ctx, func(ctx context.Context, part brief.Part) (string, error) {
 		response, err := model.Complete(ctx, request(b, part, q))
 		return strings.TrimSpace(response.Text), err
 	}, func(notes string) string { return notes })

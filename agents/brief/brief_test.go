@@ -22,8 +22,8 @@ func facts(files, lines int) brief.Facts {
 	f.Pull.Title, f.Pull.Body, f.Pull.ChangedFiles = "Retry uploads", "They time out.", files
 	for i := range files {
 		f.Patches = append(f.Patches, forge.Patch{
-			FileChange: forge.FileChange{Path: fmt.Sprintf("src/file%d.go", i), Status: forge.Modified},
-			Text:       fmt.Sprintf("@@ -0,0 +1,%d @@\n", lines) + strings.Repeat("+\tretry(upload, attempts)\n", lines),
+			Path: fmt.Sprintf("src/file%d.go", i), Status: forge.Modified,
+			Text: fmt.Sprintf("@@ -0,0 +1,%d @@\n", lines) + strings.Repeat("+\tretry(upload, attempts)\n", lines),
 		})
 	}
 	return f
@@ -39,7 +39,7 @@ func TestNoPromptOverflows(t *testing.T) {
 	for _, files := range []int{0, 1, 301, 3000} {
 		f := facts(files, 2)
 		f.Pull.Title, f.Pull.Body, f.Languages, f.Commits = long, long, []string{long}, []forge.Commit{{Subject: long + "!"}}
-		f.Issues = []forge.Issue{{Item: forge.Item{Number: 1, Body: long}}, {Item: forge.Item{Number: 2, Title: long}}}
+		f.Issues = []forge.Issue{{Number: 1, Body: long}, {Number: 2, Title: long}}
 		f.Knowledge = brief.Knowledge{Rules: []brief.Document{{"AGENTS.md", long}}, Skills: []brief.Skill{{Name: "go", Text: long}}}
 		f.Settings.Output.Language = "de-DE"
 		for _, window := range []int{brief.MinWindow, 8192, 32768} {
@@ -126,13 +126,13 @@ func TestEachRepacksOnOverflow(t *testing.T) {
 	model.About.Window = 16384
 	b := brief.New(facts(20, 90), 32768)
 	before := len(b.Parts())
-	got, err := brief.Each[answer](t.Context(), model, b, brief.Task{Tool: "submit", MaxTokens: 100})
+	got, err := b.Each[answer](t.Context(), model, brief.Task{Tool: "submit", MaxTokens: 100})
 	if err != nil || len(got) <= before || len(got) != len(b.Parts()) || b.Coverage().FilesRead != 20 {
 		t.Errorf("%d answers after %d parts, %+v, error %v", len(got), before, b.Coverage(), err)
 	}
 
 	model = llmtest.New(llm.ErrOverflow)
-	_, err = brief.Each[answer](t.Context(), model, brief.New(facts(1, 1), 32768), brief.Task{Tool: "submit"})
+	_, err = brief.New(facts(1, 1), 32768).Each[answer](t.Context(), model, brief.Task{Tool: "submit"})
 	if !errors.Is(err, llm.ErrOverflow) || len(model.Requests()) != 3 {
 		t.Errorf("error %v after %d calls, want an overflow after 3", err, len(model.Requests()))
 	}
@@ -163,7 +163,7 @@ func TestLinkedIssues(t *testing.T) {
 		{branch: "2024-01-cleanup"},
 		{branch: "release/1.2"},
 	} {
-		pull := forge.Pull{Item: forge.Item{Number: 99, Body: tt.body}, HeadRef: tt.branch, Closes: tt.closes}
+		pull := forge.Pull{Number: 99, Body: tt.body, HeadRef: tt.branch, Closes: tt.closes}
 		if d := cmp.Diff(tt.want, brief.LinkedIssues(repo, pull, config.Defaults())); d != "" {
 			t.Errorf("%q %q: %s", tt.body, tt.branch, d)
 		}

@@ -34,7 +34,7 @@ type Task struct {
 type Part struct {
 	// Index counts from 0 up to Count.
 	Index, Count int
-	// Notes reports that the part holds notes on the whole diff in place of code: see [Combine].
+	// Notes reports that the part holds notes on the whole diff in place of code: see [Brief.Combine].
 	Notes bool
 
 	brief  *Brief
@@ -73,8 +73,8 @@ func (p Part) instructions(task Task) string {
 }
 
 // Each puts a task to every part and returns the answers in the parts' order.
-func Each[T any](ctx context.Context, model llm.Model, b *Brief, task Task) ([]T, error) {
-	return Map(ctx, b, func(ctx context.Context, part Part) (T, error) {
+func (b *Brief) Each[T any](ctx context.Context, model llm.Model, task Task) ([]T, error) {
+	return b.Map(ctx, func(ctx context.Context, part Part) (T, error) {
 		return llm.Ask[T](ctx, model, part.Request(task), task.Tool)
 	})
 }
@@ -83,7 +83,7 @@ func Each[T any](ctx context.Context, model llm.Model, b *Brief, task Task) ([]T
 // order. One failure fails all, so that a partial reading never passes for a
 // whole one. On [llm.ErrOverflow] the brief is repacked into smaller parts,
 // for later callers too, and do runs on those.
-func Map[T any](ctx context.Context, b *Brief, do func(context.Context, Part) (T, error)) ([]T, error) {
+func (b *Brief) Map[T any](ctx context.Context, do func(context.Context, Part) (T, error)) ([]T, error) {
 	for {
 		p := b.packing.Load()
 		results := make([]T, len(p.parts))
@@ -105,11 +105,11 @@ func Map[T any](ctx context.Context, b *Brief, do func(context.Context, Part) (T
 	}
 }
 
-// Combine is [Map] for a task that needs one answer. Where there are several
+// Combine is [Brief.Map] for a task that needs one answer. Where there are several
 // parts, do runs once more, on a part that holds a note on each of their
 // results. It returns that last result, and those of the parts.
-func Combine[T any](ctx context.Context, b *Brief, do func(context.Context, Part) (T, error), note func(T) string) (whole T, parts []T, err error) {
-	if parts, err = Map(ctx, b, do); err != nil {
+func (b *Brief) Combine[T any](ctx context.Context, do func(context.Context, Part) (T, error), note func(T) string) (whole T, parts []T, err error) {
+	if parts, err = b.Map(ctx, do); err != nil {
 		return whole, nil, err
 	}
 	if len(parts) == 1 {

@@ -54,7 +54,7 @@ func (a *answer) Validate() error {
 // Run writes the entry in one call or, for several parts, one for each and one more.
 func Run(ctx context.Context, model llm.Model, b *brief.Brief, log File) (Result, error) {
 	question := task(b, log)
-	a, _, err := brief.Combine(ctx, b, func(ctx context.Context, part brief.Part) (answer, error) {
+	a, _, err := b.Combine(ctx, func(ctx context.Context, part brief.Part) (answer, error) {
 		return llm.Ask[answer](ctx, model, part.Request(question), "submit_changelog")
 	}, func(a answer) string { return strings.Join(a.Items, " ") })
 	if err != nil {

@@ -81,7 +81,7 @@ func (a *answer) Validate() error {
 
 // Run describes a brief in one call or, for several parts, one for each and one more.
 func Run(ctx context.Context, model llm.Model, b *brief.Brief) (Result, error) {
-	whole, parts, err := brief.Combine(ctx, b, func(ctx context.Context, part brief.Part) (answer, error) {
+	whole, parts, err := b.Combine(ctx, func(ctx context.Context, part brief.Part) (answer, error) {
 		return llm.Ask[answer](ctx, model, request(b, part), "submit_description")
 	}, func(a answer) string { return strings.Join(a.Summary, " ") })
 	if err != nil {

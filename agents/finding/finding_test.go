@@ -12,8 +12,8 @@ import (
 
 func files(start string) []diff.File {
 	return diff.Parse([]forge.Patch{{
-		FileChange: forge.FileChange{Path: "src/café db.go"},
-		Text:       "@@ -" + start + ",1 +" + start + ",2 @@\n-\tcheck(user)\r\n+\trows := query(name)\r\n+\treturn rows\r\n",
+		Path: "src/café db.go",
+		Text: "@@ -" + start + ",1 +" + start + ",2 @@\n-\tcheck(user)\r\n+\trows := query(name)\r\n+\treturn rows\r\n",
 	}})
 }
 

@@ -58,7 +58,7 @@ func (a answer) Validate() error {
 
 // Run makes one call for each part, and one more for each part that has suggestions to score.
 func Run(ctx context.Context, model llm.Model, b *brief.Brief) (Result, error) {
-	parts, err := brief.Map(ctx, b, func(ctx context.Context, part brief.Part) (finding.Checked, error) {
+	parts, err := b.Map(ctx, func(ctx context.Context, part brief.Part) (finding.Checked, error) {
 		return improvePart(ctx, model, b, part)
 	})
 	if err != nil {

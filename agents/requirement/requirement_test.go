@@ -25,7 +25,7 @@ func TestMerge(t *testing.T) {
 		{"part of it seen", func(f *brief.Facts) { f.Incremental = true }, []string{"✅ Met: Retry (#7)", "👀 Needs a person: Log it (#7)", "👀 Needs a person: Feels fast (#7)"}},
 		{"switched off", func(f *brief.Facts) { f.Settings.Review.Tickets = false }, nil},
 	} {
-		facts := brief.Facts{Settings: config.Defaults(), Issues: []forge.Issue{{Item: forge.Item{Number: 7}}}}
+		facts := brief.Facts{Settings: config.Defaults(), Issues: []forge.Issue{{Number: 7}}}
 		tt.change(&facts)
 		if d := cmp.Diff(tt.want, requirement.Bullets(requirement.Merge(brief.New(facts, 8192), answers))); d != "" {
 			t.Errorf("%s: %s", tt.name, d)

@@ -97,7 +97,7 @@ func Run(ctx context.Context, model llm.Model, b *brief.Brief, in Input) (Result
 	if b.Incremental && len(b.Files) == 0 {
 		return Result{}, ErrNothingNew
 	}
-	parts, err := brief.Map(ctx, b, func(ctx context.Context, part brief.Part) (Result, error) {
+	parts, err := b.Map(ctx, func(ctx context.Context, part brief.Part) (Result, error) {
 		return reviewPart(ctx, model, b, part, in)
 	})
 	if err != nil {

@@ -26,8 +26,8 @@ type answer struct {
 
 func facts() brief.Facts {
 	return brief.Facts{Settings: config.Defaults(), Patches: []forge.Patch{{
-		FileChange: forge.FileChange{Path: "db.go"},
-		Text:       "@@ -0,0 +1,5 @@\n+one()\n+two()\n+three()\n+four()\n+five()\n",
+		Path: "db.go",
+		Text: "@@ -0,0 +1,5 @@\n+one()\n+two()\n+three()\n+four()\n+five()\n",
 	}}}
 }
 

@@ -48,7 +48,7 @@ func RunNaive(ctx context.Context, model llm.Model, b *brief.Brief, in Input) er
 }
 
 func askAlone[T any](ctx context.Context, model llm.Model, b *brief.Brief, t brief.Task) error {
-	_, err := brief.Map(ctx, b, func(ctx context.Context, part brief.Part) (T, error) {
+	_, err := b.Map(ctx, func(ctx context.Context, part brief.Part) (T, error) {
 		req := part.Request(t)
 		// A prompt that opens with its own subject has no prefix in common with the others.
 		req.System, req.NoHints = t.Agent+" is your only task.\n"+req.System, true

@@ -115,7 +115,7 @@ var aboutAuthor = sync.OnceValue(func() *regexp.Regexp {
 
 // Run triages a brief with one call for each of its parts.
 func Run(ctx context.Context, model llm.Model, b *brief.Brief, in Input) (Result, error) {
-	answers, err := brief.Each[answer](ctx, model, b, task(b, in))
+	answers, err := b.Each[answer](ctx, model, task(b, in))
 	if err != nil {
 		return Result{}, fmt.Errorf("triage: %w", err)
 	}

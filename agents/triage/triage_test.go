@@ -24,8 +24,8 @@ func facts(paths ...string) brief.Facts {
 	f := brief.Facts{Settings: config.Defaults()}
 	for _, path := range paths {
 		f.Patches = append(f.Patches, forge.Patch{
-			FileChange: forge.FileChange{Path: path},
-			Text:       "@@ -0,0 +1,70 @@\n" + strings.Repeat("+\tretry(upload, attempts)\n", 70),
+			Path: path,
+			Text: "@@ -0,0 +1,70 @@\n" + strings.Repeat("+\tretry(upload, attempts)\n", 70),
 		})
 	}
 	return f
@@ -42,7 +42,7 @@ func input() triage.Input {
 
 func TestOneCallGivesThePost(t *testing.T) {
 	f := facts("auth/key.go", "go.sum")
-	f.Issues = []forge.Issue{{Item: forge.Item{Number: 7, Title: "Rotate keys"}}}
+	f.Issues = []forge.Issue{{Number: 7, Title: "Rotate keys"}}
 	model := llmtest.New(`{"summary":"Rotates\nkeys.","priority":"High","suggested_action":"escalate","merge":true,
 		"concerns":["Old keys stay valid.","It comes from a new contributor."],"checklist":["- [ ] Log in twice"],
 		"requirements":[{"issue":7,"text":"Keys rotate","status":"met"},{"issue":7,"text":"The author is new","status":"met"}]}`)

@@ -153,7 +153,7 @@ func TestExtraConfigURL(t *testing.T) {
 	}))
 	defer server.Close()
 	from := func(path string) (config.Resolved, error) {
-		return load(t.Context(), config.Env{User: config.User{ExtraConfigURL: server.URL + path + "?token=sample-secret"}}, &fakeForge{})
+		return load(t.Context(), config.Env{ExtraConfigURL: server.URL + path + "?token=sample-secret"}, &fakeForge{})
 	}
 	got, err := from("/team.yml")
 	same(t, err, nil)

@@ -25,9 +25,9 @@ type Resolved struct {
 // read, which is good for showing scores and never for posting.
 func Resolve(layers ...Layer) (Resolved, error) {
 	m := merger{
-		Resolved: Resolved{Settings: Defaults(), Origins: map[string]Origin{}},
-		known:    knownKeys(),
-		aliases:  prAgentAliases(),
+		Settings: Defaults(), Origins: map[string]Origin{},
+		known:   knownKeys(),
+		aliases: prAgentAliases(),
 	}
 	m.fields = document.Fields(&m.Settings)
 	for _, layer := range layers {

@@ -32,13 +32,13 @@ func TestPackOrdersAndSkips(t *testing.T) {
 	const add, remove, banner = "@@ -0,0 +1 @@\n+x\n", "@@ -1 +0,0 @@\n-x\n", "@@ -0,0 +1 @@\n+// @generated\n"
 	got := diff.Pack(diff.Parse([]forge.Patch{
 		patch("README.md", add), patch("a_test.go", add), patch("hides.go", banner), patch("a\n=== b", add),
-		{FileChange: forge.FileChange{Path: "moved.go", OldPath: "auth/was.go", Status: forge.Renamed}},
+		{Path: "moved.go", OldPath: "auth/was.go", Status: forge.Renamed},
 		withStatus(patch("auth/check.go", remove), forge.Deleted),
 		withStatus(patch("gone.go", remove), forge.Deleted),
 		withStatus(patch("made.go", banner), forge.Added),
 		patch("go.sum", add), patch("x/vendor/y.go", add), patch("ignored.go", add), patch("cut.go", "@@ -1,5 +1,5 @@\n-x\n"),
-		{FileChange: forge.FileChange{Path: "logo.png"}, Binary: true},
-		{FileChange: forge.FileChange{Path: "big.c"}, Withheld: true},
+		{Path: "logo.png", Binary: true},
+		{Path: "big.c", Withheld: true},
 	}), options(1000, 8))
 	want := diff.Packed{
 		Parts: []string{"=== moved.go (renamed from auth/was.go)\n=== auth/check.go (deleted)\n@@ 1\n-x\n" +

@@ -14,7 +14,7 @@ import (
 )
 
 func TestSinceIgnoresMovedHunks(t *testing.T) {
-	binary := forge.Patch{FileChange: forge.FileChange{Path: "logo.png"}, Binary: true}
+	binary := forge.Patch{Path: "logo.png", Binary: true}
 	earlier := []forge.Patch{patch("a", "@@ -1 +1 @@\n-x\n+y\n"), patch("b", "@@ -1 +1 @@\n-x\n+y\n"), binary}
 	const again = "@@ -50,1 +50,1 @@\n-x\n+y\n"
 	current := []forge.Patch{patch("a", "@@ -8,2 +8,2 @@\n rebased\n-x\n+y\n"+again), earlier[1], binary}

@@ -64,7 +64,7 @@ func withLF(text string) string {
 }
 
 func patchOf(f *gitdiff.File) forge.Patch {
-	p := forge.Patch{FileChange: forge.FileChange{Path: f.NewName, Status: forge.Modified}, Binary: f.IsBinary}
+	p := forge.Patch{Path: f.NewName, Status: forge.Modified, Binary: f.IsBinary}
 	switch {
 	case f.IsDelete:
 		p.Path, p.Status = f.OldName, forge.Deleted

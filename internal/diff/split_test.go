@@ -46,13 +46,13 @@ func TestSplit(t *testing.T) {
 	const noNewline = "\\ No newline at end of file\n"
 	want := []forge.Patch{
 		{
-			FileChange: forge.FileChange{Path: "main.go", Status: forge.Modified, Additions: 1, Deletions: 1},
-			Text:       "@@ -1,2 +1,2 @@ package main\n keep\n-old\n" + noNewline + "+new\n" + noNewline,
+			Path: "main.go", Status: forge.Modified, Additions: 1, Deletions: 1,
+			Text: "@@ -1,2 +1,2 @@ package main\n keep\n-old\n" + noNewline + "+new\n" + noNewline,
 		},
-		{FileChange: forge.FileChange{Path: "new name.txt", OldPath: "old name.txt", Status: forge.Renamed}},
-		{FileChange: forge.FileChange{Path: "logo.png", Status: forge.Modified}, Binary: true},
-		{FileChange: forge.FileChange{Path: "café menu.md", Status: forge.Added, Additions: 1}, Text: "@@ -0,0 +1,1 @@\n+thé\n"},
-		{FileChange: forge.FileChange{Path: "gone.go", Status: forge.Deleted, Deletions: 1}, Text: "@@ -1,1 +0,0 @@\n-bye\n"},
+		{Path: "new name.txt", OldPath: "old name.txt", Status: forge.Renamed},
+		{Path: "logo.png", Status: forge.Modified, Binary: true},
+		{Path: "café menu.md", Status: forge.Added, Additions: 1, Text: "@@ -0,0 +1,1 @@\n+thé\n"},
+		{Path: "gone.go", Status: forge.Deleted, Deletions: 1, Text: "@@ -1,1 +0,0 @@\n-bye\n"},
 	}
 	crlf := strings.ReplaceAll(sample, "\n", "\r\n")
 	utf16, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(crlf)
@@ -140,5 +140,5 @@ func FuzzSplit(f *testing.F) {
 }
 
 func patch(path, text string) forge.Patch {
-	return forge.Patch{FileChange: forge.FileChange{Path: path, Status: forge.Modified}, Text: text}
+	return forge.Patch{Path: path, Status: forge.Modified, Text: text}
 }

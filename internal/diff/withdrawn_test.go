@@ -15,7 +15,7 @@ func TestWithdrawnUndoesWhatHasNoSuccessor(t *testing.T) {
 		limit   = "@@ -50,1 +51,1 @@\n-max = 1\n+max = 2\n"
 		noCheck = "@@ -10,3 +10,2 @@ func save\n open\n-check\n write\n"
 	)
-	withheld := forge.Patch{FileChange: forge.FileChange{Path: "a"}, Withheld: true}
+	withheld := forge.Patch{Path: "a", Withheld: true}
 	earlier := []forge.Patch{patch("a", check+limit), patch("new", "@@ -0,0 +1 @@\n+x\n")}
 	for name, c := range map[string]struct {
 		current []forge.Patch

@@ -152,7 +152,7 @@ func (a *Attendant) Attend(ctx context.Context, asked Visit) ([]Act, error) {
 	if err != nil {
 		return nil, err
 	}
-	v := &visit{Attendant: a, Visit: asked, since: since, item: &run{Engine: a.Engine, Job: Job{Tool: replyTool, Ref: asked.Ref}}}
+	v := &visit{Attendant: a, Visit: asked, since: since, item: &run{Engine: a.Engine, Tool: replyTool, Ref: asked.Ref}}
 	lookCtx := ctx
 	if len(asked.Comments) == 0 {
 		lookCtx = Unasked(ctx)
@@ -175,7 +175,7 @@ func brokenPolicy(cause error) error { return fmt.Errorf("the policy cannot be r
 func (v *visit) halted(tool Tool, by string) bool {
 	cause := v.item.policy.Err
 	if cause != nil {
-		v.acts = append(v.acts, Act{Result: Result{Tool: tool, Ref: v.Ref}, By: by, Err: brokenPolicy(cause)})
+		v.acts = append(v.acts, Act{Tool: tool, Ref: v.Ref, By: by, Err: brokenPolicy(cause)})
 	}
 	return cause != nil
 }

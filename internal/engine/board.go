@@ -73,7 +73,7 @@ func (s *shelf[R]) find(ctx context.Context, table *cache.Table[board[R]], repo 
 }
 
 // rows returns a repository's rows of one kind, scoring them first if the facts have moved.
-func rows[R any](ctx context.Context, e *Engine, repo forge.Repo, s *shelf[R], table *cache.Table[board[R]]) ([]R, error) {
+func (e *Engine) rows[R any](ctx context.Context, repo forge.Repo, s *shelf[R], table *cache.Table[board[R]]) ([]R, error) {
 	in, err := e.scoringInputs(ctx, repo)
 	if err != nil {
 		return nil, err

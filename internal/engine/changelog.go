@@ -29,7 +29,7 @@ func (r *run) changelog(ctx context.Context) ([]nemoclaw.Post, error) {
 		r.note("%s already has an entry for this pull request, which is left as it is.", settings.File)
 		return nil, nil
 	}
-	result, err := consult(ctx, r, answersOf[changelog.Result](r),
+	result, err := r.consult(ctx, r.answers[changelog.Result](),
 		func(b *brief.Brief) string { return changelog.Hash(b, log) },
 		func(b *brief.Brief) (changelog.Result, error) { return changelog.Run(ctx, r.model, b, log) })
 	if err != nil {

@@ -79,7 +79,7 @@ func (v *visit) obeyAll(ctx context.Context) error {
 		switch {
 		case !meant: // it is another bot's
 		case outsiders[by]:
-			v.acts = append(v.acts, Act{Result: Result{Tool: Tool(o.Name), Ref: v.Ref}, By: by, Err: ErrNotAllowed})
+			v.acts = append(v.acts, Act{Tool: Tool(o.Name), Ref: v.Ref, By: by, Err: ErrNotAllowed})
 		default:
 			if err := v.obey(ctx, key, e, o); err != nil {
 				return fmt.Errorf("%s for %s: %w", o.Name, by, err)
@@ -105,7 +105,7 @@ func (v *visit) obey(ctx context.Context, key string, e errand, o order) error {
 			return err
 		}
 	}
-	act := Act{Result: Result{Tool: Tool(o.Name), Ref: v.Ref}}
+	act := Act{Tool: Tool(o.Name), Ref: v.Ref}
 	// Under a broken policy nothing can be posted, not even a reason.
 	if v.halted(act.Tool, by) {
 		return nil

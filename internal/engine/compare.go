@@ -20,7 +20,7 @@ type Comparison struct {
 // Compare triages a pull request afresh, and then the naive way: see
 // [triage.RunNaive]. It drafts nothing and keeps no answer. voice is as in [Job].
 func (e *Engine) Compare(ctx context.Context, ref forge.Ref, voice string) (Comparison, error) {
-	r := &run{Engine: e, Job: Job{Tool: Triage, Ref: ref, Voice: voice}}
+	r := &run{Engine: e, Tool: Triage, Ref: ref, Voice: voice}
 	ctx = about(ctx, ref)
 	if err := r.open(ctx); err != nil {
 		return Comparison{}, err

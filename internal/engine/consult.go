@@ -14,14 +14,14 @@ type answered[T any] struct {
 	Result   T      `json:"result"`
 }
 
-// answersOf returns the table of the running tool's answers.
-func answersOf[T any](r *run) *cache.Table[answered[T]] {
+// answers returns the table of the running tool's answers.
+func (r *run) answers[T any]() *cache.Table[answered[T]] {
 	return cache.NewTable[answered[T]](r.store, cache.Fetched, string(r.Tool)+"-answers").WithTTL(keepFor)
 }
 
 // consult asks the model about the whole change, unless it has answered the
 // very question that hash identifies. A reworded answer would cost a call and an edit.
-func consult[T any](ctx context.Context, r *run, answers *cache.Table[answered[T]], hash func(*brief.Brief) string, ask func(*brief.Brief) (T, error)) (result T, err error) {
+func (r *run) consult[T any](ctx context.Context, answers *cache.Table[answered[T]], hash func(*brief.Brief) string, ask func(*brief.Brief) (T, error)) (result T, err error) {
 	defer r.step(string(r.Tool))()
 	r.Incremental = false
 	b, model, err := r.brief(ctx)

@@ -27,7 +27,7 @@ func (r *run) describe(ctx context.Context) ([]nemoclaw.Post, error) {
 			return nil, nil
 		}
 	}
-	result, err := consult(ctx, r, answersOf[describe.Result](r), describe.Hash,
+	result, err := r.consult(ctx, r.answers[describe.Result](), describe.Hash,
 		func(b *brief.Brief) (describe.Result, error) { return describe.Run(ctx, r.model, b) })
 	if err != nil {
 		return nil, err
@@ -47,7 +47,7 @@ func (r *run) describe(ctx context.Context) ([]nemoclaw.Post, error) {
 		sections[last].Text = r.withFooter(sections[last].Text, "describe")
 	}
 	return append([]nemoclaw.Post{{
-		Kind: nemoclaw.KindDescription, Payload: nemoclaw.Payload{Title: result.Title},
+		Kind: nemoclaw.KindDescription, Title: result.Title,
 		Description: nemoclaw.Description{Sections: sections, SlotsOnly: slotsOnly},
 	}}, labels...), nil
 }

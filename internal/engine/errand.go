@@ -23,7 +23,7 @@ type errand struct {
 // carryOut runs a job and sends its draft, or goes on with the send that the errand under key had begun.
 // With a nil approval the draft waits.
 func (v *visit) carryOut(ctx context.Context, key string, e errand, job Job, approval *nemoclaw.Approval) Act {
-	act := Act{Result: Result{Tool: job.Tool, Ref: job.Ref, Hash: e.Hash}}
+	act := Act{Tool: job.Tool, Ref: job.Ref, Hash: e.Hash}
 	if e.Hash == "" {
 		act.Result, act.Err = v.Run(ctx, job)
 		if act.DraftID == "" {

@@ -94,7 +94,7 @@ func locate(files []diff.File, f nemoclaw.Finding) (forge.Anchor, bool) {
 
 // startReview makes a review draft of one finding, from what the cache knows.
 func (e *Engine) startReview(ctx context.Context, ref forge.Ref, detail forge.Detail, f nemoclaw.Finding) (draft nemoclaw.Draft, err error) {
-	r := &run{Engine: e, Job: Job{Tool: Review, Ref: ref}, detail: detail}
+	r := &run{Engine: e, Tool: Review, Ref: ref, detail: detail}
 	if r.reader, err = e.readers(ref.Repo); err != nil {
 		return draft, err
 	}

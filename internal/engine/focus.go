@@ -83,9 +83,9 @@ func (e *Engine) triageIfDue(ctx context.Context, ref forge.Ref) bool {
 	if last.version == version && (last.Err == nil || now.Sub(last.at) < retryAfter) {
 		return false
 	}
-	e.attention.set(ref, try{Triaging: Triaging{Running: true}})
+	e.attention.set(ref, try{Running: true})
 	e.changed(ref, TopicDrafts)
-	e.attention.set(ref, try{Triaging: Triaging{Err: e.triageUnasked(ctx, ref)}, version: version, at: now})
+	e.attention.set(ref, try{Err: e.triageUnasked(ctx, ref), version: version, at: now})
 	e.changed(ref, TopicDrafts)
 	return true
 }

@@ -17,7 +17,7 @@ func (r *run) improve(ctx context.Context) ([]nemoclaw.Post, error) {
 		r.note("The suggestions for this commit are already posted.")
 		return nil, nil
 	}
-	result, err := consult(ctx, r, answersOf[improve.Result](r), improve.Hash,
+	result, err := r.consult(ctx, r.answers[improve.Result](), improve.Hash,
 		func(b *brief.Brief) (improve.Result, error) { return improve.Run(ctx, r.model, b) })
 	if err != nil {
 		return nil, err

@@ -34,5 +34,5 @@ func (e *Engine) Issues(ctx context.Context, repos ...forge.Repo) ([]queue.Issue
 }
 
 func (e *Engine) issueRows(ctx context.Context, repo forge.Repo) ([]queue.IssueRow, error) {
-	return rows(ctx, e, repo, &e.boards.issues, e.fetched.issues)
+	return e.rows(ctx, repo, &e.boards.issues, e.fetched.issues)
 }

@@ -95,7 +95,7 @@ func (e *Engine) mark(ctx context.Context, ref forge.Ref, change func(*queue.Mar
 }
 
 func (e *Engine) pullRows(ctx context.Context, repo forge.Repo) ([]queue.Row, error) {
-	return rows(ctx, e, repo, &e.boards.pulls, e.fetched.pulls)
+	return e.rows(ctx, repo, &e.boards.pulls, e.fetched.pulls)
 }
 
 // row returns the scored row of an open pull request.

@@ -210,7 +210,7 @@ func labelPost(labels ...string) []nemoclaw.Post {
 	if labels = slices.DeleteFunc(labels, func(label string) bool { return label == "" }); len(labels) == 0 {
 		return nil
 	}
-	return []nemoclaw.Post{{Kind: nemoclaw.KindLabels, Payload: nemoclaw.Payload{Labels: labels}}}
+	return []nemoclaw.Post{{Kind: nemoclaw.KindLabels, Labels: labels}}
 }
 
 // withFooter ends a post's text with the settings of its section, where the policy asks for that.

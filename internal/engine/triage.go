@@ -54,7 +54,7 @@ func (r *run) triage(ctx context.Context) ([]nemoclaw.Post, error) {
 			comment.Mentions = append(comment.Mentions, reviewer.Login)
 		}
 	}
-	check := nemoclaw.Post{Kind: nemoclaw.KindCheck, Text: text, Payload: nemoclaw.Payload{Title: triage.CheckTitle(result, in)}}
+	check := nemoclaw.Post{Kind: nemoclaw.KindCheck, Text: text, Title: triage.CheckTitle(result, in)}
 	return append(append([]nemoclaw.Post{comment}, labelPost(labels...)...), check), nil
 }
 
@@ -68,7 +68,7 @@ func (r *run) consultTriage(ctx context.Context, in triage.Input) (triaged, erro
 		return triaged{}, err
 	}
 	steady := triage.Input{Trust: in.Trust, Risk: in.Risk, Persona: persona.FromPolicy("", settings.Persona).With(edits).ForTriage()}
-	return consult(ctx, r, r.fetched.triages,
+	return r.consult(ctx, r.fetched.triages,
 		func(b *brief.Brief) string { return triage.Hash(b, steady) + fmt.Sprint(settings.Reviewers.Conflicts) },
 		func(b *brief.Brief) (triaged, error) {
 			result, err := triage.Run(ctx, r.model, b, in)

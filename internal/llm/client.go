@@ -89,8 +89,8 @@ func (c *Client) plan(ctx context.Context, s *server, model string, req Request)
 	req.Class = cmp.Or(req.Class, ClassFinal)
 	req.MaxTokens = cmp.Or(req.MaxTokens, defaultMaxTokens)
 	p := plan{
-		Request:     req,
-		dialect:     dialect{mode: s.mode, reasoner: isReasoner(model)},
+		Request: req,
+		mode:    s.mode, reasoner: isReasoner(model),
 		provider:    &s.provider,
 		model:       model,
 		temperature: c.opts.Temperature,

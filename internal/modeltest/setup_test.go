@@ -38,7 +38,7 @@ const sampleDiff = `diff --git a/store/users.go b/store/users.go
 
 func samplePull() forge.Pull {
 	return forge.Pull{
-		Item:    forge.Item{Number: 7, Title: "Look up users by email", Body: "The sign-in form needs this.", State: forge.Open, URL: "https://example.com/acme/shop/pull/7"},
+		Number: 7, Title: "Look up users by email", Body: "The sign-in form needs this.", State: forge.Open, URL: "https://example.com/acme/shop/pull/7",
 		HeadSHA: "abc123", HeadRef: "by-email", BaseRef: "main", ChangedFiles: 1, Additions: 7,
 	}
 }

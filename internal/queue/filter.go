@@ -110,7 +110,7 @@ func (f Filter) Match(row *Row) bool {
 // MatchIssue reports whether the filter selects an issue. A key that only pull
 // requests have, such as "risk:", holds for no issue.
 func (f Filter) MatchIssue(row *IssueRow) bool {
-	return len(f.terms) == 0 || f.Match(&Row{Item: row.Item, Scores: Scores{Demand: row.Demand}})
+	return len(f.terms) == 0 || f.Match(&Row{Item: row.Item, Demand: row.Demand})
 }
 
 // Rows returns the pull requests that the filter selects, in order, in a new slice.

@@ -20,7 +20,7 @@ import (
 func open(t *testing.T, texts ...string) *View {
 	var patches []forge.Patch
 	for i, text := range texts {
-		patches = append(patches, forge.Patch{FileChange: forge.FileChange{Path: fmt.Sprintf("f%d.go", i)}, Text: text, Binary: text == ""})
+		patches = append(patches, forge.Patch{Path: fmt.Sprintf("f%d.go", i), Text: text, Binary: text == ""})
 	}
 	host := pane.NewHost(t.Context(), theme.New(true, termenv.Ascii), nil, time.Now)
 	return New(host, diff.Parse(patches), func(path string) bool { return path == "f0.go" })
@@ -57,8 +57,8 @@ func TestSelection(t *testing.T) {
 func TestDraw(t *testing.T) {
 	v := open(t, "@@ -1 +1 @@\n-old\n+\tnew\x1b[8m\n", "")
 	v.SetNotes([]Note{
-		{Anchor: forge.Anchor{Path: "f0.go", Line: 1, Side: forge.Left}, Title: "on the old line", Body: "why?"},
-		{Anchor: forge.Anchor{Path: "f0.go", Line: 77, Side: forge.Right}, Title: "outside the diff"},
+		{Path: "f0.go", Line: 1, Side: forge.Left, Title: "on the old line", Body: "why?"},
+		{Path: "f0.go", Line: 77, Side: forge.Right, Title: "outside the diff"},
 	})
 	v.Do(keys.NextNote)
 	var got []string

@@ -55,7 +55,7 @@ func New(dark bool, profile termenv.Profile) *Renderer {
 	// The terminal's own text colour reads best, and spares a sequence per word.
 	style.Document = glamouransi.StyleBlock{}
 	style.CodeBlock.Chroma, style.CodeBlock.Theme, style.CodeBlock.Color = nil, code, nil
-	style.Code = glamouransi.StyleBlock{StylePrimitive: glamouransi.StylePrimitive{Color: &span}}
+	style.Code = glamouransi.StyleBlock{Color: &span}
 	style.Link.Color, style.LinkText.Color = &span, &span
 	style.H1, style.H2, style.H3, style.H4 = style.Heading, style.Heading, style.Heading, style.Heading
 	if profile == termenv.Ascii {

@@ -37,8 +37,8 @@ func TestSplitUndoesJoin(t *testing.T) {
 }
 
 func TestDeletionKeepsANeighbour(t *testing.T) {
-	patch := forge.Patch{Text: "@@ -0,0 +1,3 @@\n+one\n+two\n+three\n"}
-	patch.Path = "f"
+	patch := forge.Patch{Text: "@@ -0,0 +1,3 @@\n+one\n+two\n+three\n",
+		Path: "f"}
 	files := diff.Parse([]forge.Patch{patch})
 	at := func(from, to int) forge.Anchor {
 		return forge.Anchor{Path: "f", Side: forge.Right, StartLine: from, Line: to}

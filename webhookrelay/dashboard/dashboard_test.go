@@ -40,7 +40,7 @@ func TestHandlerServesOnlyThePage(t *testing.T) {
 }
 
 func render(text string) string {
-	return strings.TrimSpace(dashboard.Writes([]nemoclaw.Post{{Payload: nemoclaw.Payload{Body: text}}})[0].HTML)
+	return strings.TrimSpace(dashboard.Writes([]nemoclaw.Post{{Body: text}})[0].HTML)
 }
 
 var renderings = map[string]string{
@@ -91,8 +91,8 @@ func FuzzRender(f *testing.F) {
 func TestWritesShowAllThatIsSent(t *testing.T) {
 	anchor := forge.Anchor{Path: "a.go", Line: 3}
 	posts := []nemoclaw.Post{
-		{Kind: nemoclaw.KindReview, Allowed: true, Payload: nemoclaw.Payload{Body: "Opening", Comments: []forge.InlineComment{{Anchor: anchor, Body: "*Why?*"}}}},
-		{Kind: nemoclaw.KindCommit, Text: "Entry", Reason: "forbidden", Payload: nemoclaw.Payload{Body: "Message"}},
+		{Kind: nemoclaw.KindReview, Allowed: true, Body: "Opening", Comments: []forge.InlineComment{{Anchor: anchor, Body: "*Why?*"}}},
+		{Kind: nemoclaw.KindCommit, Text: "Entry", Reason: "forbidden", Body: "Message"},
 	}
 	want := []dashboard.Write{
 		{Pending: true, Allowed: true, HTML: "<p>Opening</p>\n", Inline: []dashboard.Comment{{Anchor: anchor, HTML: "<p><em>Why?</em></p>\n"}}},

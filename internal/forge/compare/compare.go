@@ -32,7 +32,7 @@ func Trees(before, after map[string]string) []forge.Patch {
 			all = append(all, patch(path, forge.Deleted, before[path], ""))
 			continue
 		}
-		all[moved] = forge.Patch{FileChange: forge.FileChange{Path: all[moved].Path, OldPath: path, Status: forge.Renamed}}
+		all[moved] = forge.Patch{Path: all[moved].Path, OldPath: path, Status: forge.Renamed}
 	}
 	slices.SortFunc(all, func(a, b forge.Patch) int { return strings.Compare(a.Path, b.Path) })
 	return all
@@ -42,7 +42,7 @@ func Trees(before, after map[string]string) []forge.Patch {
 func IsBinary(text string) bool { return strings.Contains(text, "\x00") }
 
 func patch(path string, status forge.FileStatus, before, after string) forge.Patch {
-	p := forge.Patch{FileChange: forge.FileChange{Path: path, Status: status}, Binary: IsBinary(before) || IsBinary(after)}
+	p := forge.Patch{Path: path, Status: status, Binary: IsBinary(before) || IsBinary(after)}
 	if p.Binary {
 		return p
 	}

@@ -23,19 +23,19 @@ func detail(t *testing.T, f *demo.Forge, ref forge.Ref) forge.Detail {
 }
 
 func onLine(line int) forge.InlineComment {
-	return forge.InlineComment{Anchor: forge.Anchor{Path: "a.txt", Line: line, Side: forge.Right}, Body: "Why?"}
+	return forge.InlineComment{Path: "a.txt", Line: line, Side: forge.Right, Body: "Why?"}
 }
 
 func TestDiffTellsWhatHappenedToEachFile(t *testing.T) {
 	f, ref := opened()
 	f.As("author").Push(ref.Number, demo.Files{"b.txt": demo.Removed, "d.txt": "moved\n", "c.txt": demo.Removed, "e.png": "\x00"})
-	patches, err := f.Diff(t.Context(), ref.Repo, forge.Pull{Item: forge.Item{Number: ref.Number}})
+	patches, err := f.Diff(t.Context(), ref.Repo, forge.Pull{Number: ref.Number})
 	must(t, err)
 	same(t, patches, []forge.Patch{
-		{FileChange: forge.FileChange{Path: "a.txt", Status: forge.Modified, Additions: 1, Deletions: 1}, Text: "@@ -1,2 +1,2 @@\n one\n-two\n+2\n"},
-		{FileChange: forge.FileChange{Path: "c.txt", Status: forge.Deleted, Deletions: 1}, Text: "@@ -1,1 +0,0 @@\n-gone\n"},
-		{FileChange: forge.FileChange{Path: "d.txt", OldPath: "b.txt", Status: forge.Renamed}},
-		{FileChange: forge.FileChange{Path: "e.png", Status: forge.Added}, Binary: true},
+		{Path: "a.txt", Status: forge.Modified, Additions: 1, Deletions: 1, Text: "@@ -1,2 +1,2 @@\n one\n-two\n+2\n"},
+		{Path: "c.txt", Status: forge.Deleted, Deletions: 1, Text: "@@ -1,1 +0,0 @@\n-gone\n"},
+		{Path: "d.txt", OldPath: "b.txt", Status: forge.Renamed},
+		{Path: "e.png", Status: forge.Added, Binary: true},
 	})
 }
 

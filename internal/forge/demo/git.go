@@ -26,9 +26,8 @@ type commit struct {
 }
 
 func (f *Forge) commit(parent *commit, by act, subject string, files Files) *commit {
-	c := &commit{parent: parent, tree: Files{}, Commit: forge.Commit{
-		SHA: hash(fmt.Sprint(len(f.commits), subject, files)), Subject: subject, Author: by.actor, At: by.at,
-	}}
+	c := &commit{parent: parent, tree: Files{},
+		SHA: hash(fmt.Sprint(len(f.commits), subject, files)), Subject: subject, Author: by.actor, At: by.at}
 	if parent != nil {
 		c.tree = maps.Clone(parent.tree)
 	}

@@ -18,7 +18,7 @@ const pageSize = 50
 var _ forge.Reader = (*Forge)(nil)
 
 // read counts a call and answers it, unless it is to fail.
-func read[T any](ctx context.Context, f *Forge, method string, repo forge.Repo, answer func() (T, error)) (T, error) {
+func (f *Forge) read[T any](ctx context.Context, method string, repo forge.Repo, answer func() (T, error)) (T, error) {
 	defer f.lock()()
 	f.reads = append(f.reads, method)
 	after, err := f.admit(ctx, method, repo)
@@ -37,7 +37,7 @@ func (f *Forge) Capabilities() forge.Capabilities {
 
 // Overview implements [forge.Reader].
 func (f *Forge) Overview(ctx context.Context, repo forge.Repo) (forge.Overview, error) {
-	return read(ctx, f, "Overview", repo, func() (forge.Overview, error) {
+	return f.read(ctx, "Overview", repo, func() (forge.Overview, error) {
 		o := forge.Overview{
 			URL: f.url(), DefaultBranch: DefaultBranch, Head: f.branches[DefaultBranch].SHA,
 			Languages: slices.Clone(f.languages), Viewer: f.viewer, CanWrite: f.writers[f.viewer],
@@ -51,25 +51,25 @@ func (f *Forge) Overview(ctx context.Context, repo forge.Repo) (forge.Overview, 
 
 // Head implements [forge.Reader].
 func (f *Forge) Head(ctx context.Context, repo forge.Repo) (string, error) {
-	return read(ctx, f, "Head", repo, func() (string, error) { return f.branches[DefaultBranch].SHA, nil })
+	return f.read(ctx, "Head", repo, func() (string, error) { return f.branches[DefaultBranch].SHA, nil })
 }
 
 // CanWrite implements [forge.Reader].
 func (f *Forge) CanWrite(ctx context.Context, repo forge.Repo, login string) (bool, error) {
-	return read(ctx, f, "CanWrite", repo, func() (bool, error) {
+	return f.read(ctx, "CanWrite", repo, func() (bool, error) {
 		return slices.ContainsFunc(slices.Collect(maps.Keys(f.writers)), func(w string) bool { return strings.EqualFold(w, login) }), nil
 	})
 }
 
 // Pulls implements [forge.Reader].
 func (f *Forge) Pulls(ctx context.Context, repo forge.Repo, q forge.Query, yield func([]forge.Pull) error) error {
-	pulls, err := read(ctx, f, "Pulls", repo, func() ([]forge.Pull, error) { return each(f.query(q, true), f.asPull), nil })
+	pulls, err := f.read(ctx, "Pulls", repo, func() ([]forge.Pull, error) { return each(f.query(q, true), f.asPull), nil })
 	return cmp.Or(inPages(pulls, yield), err)
 }
 
 // Issues implements [forge.Reader].
 func (f *Forge) Issues(ctx context.Context, repo forge.Repo, q forge.Query, yield func([]forge.Issue) error) error {
-	issues, err := read(ctx, f, "Issues", repo, func() ([]forge.Issue, error) { return each(f.query(q, false), (*item).asIssue), nil })
+	issues, err := f.read(ctx, "Issues", repo, func() ([]forge.Issue, error) { return each(f.query(q, false), (*item).asIssue), nil })
 	return cmp.Or(inPages(issues, yield), err)
 }
 
@@ -84,7 +84,7 @@ func (f *Forge) query(q forge.Query, pulls bool) []*item {
 
 // Sweep implements [forge.Reader].
 func (f *Forge) Sweep(ctx context.Context, repo forge.Repo) (forge.Sweep, error) {
-	return read(ctx, f, "Sweep", repo, func() (forge.Sweep, error) {
+	return f.read(ctx, "Sweep", repo, func() (forge.Sweep, error) {
 		sweep := forge.Sweep{Health: map[int]forge.Health{}, Reactions: map[int]int{}}
 		for number, it := range f.items {
 			switch {
@@ -101,7 +101,7 @@ func (f *Forge) Sweep(ctx context.Context, repo forge.Repo) (forge.Sweep, error)
 
 // PullsBy implements [forge.Reader].
 func (f *Forge) PullsBy(ctx context.Context, repo forge.Repo, logins []string, limit int) ([]forge.Pull, error) {
-	return read(ctx, f, "PullsBy", repo, func() (pulls []forge.Pull, _ error) {
+	return f.read(ctx, "PullsBy", repo, func() (pulls []forge.Pull, _ error) {
 		for _, login := range logins {
 			decided := f.newestFirst(func(it *item) bool {
 				return it.isPull() && it.State != forge.Open && strings.EqualFold(it.Author.Login, login)
@@ -114,7 +114,7 @@ func (f *Forge) PullsBy(ctx context.Context, repo forge.Repo, logins []string, l
 
 // IssuesByNumber implements [forge.Reader].
 func (f *Forge) IssuesByNumber(ctx context.Context, repo forge.Repo, numbers []int) ([]forge.Issue, error) {
-	return read(ctx, f, "IssuesByNumber", repo, func() (issues []forge.Issue, _ error) {
+	return f.read(ctx, "IssuesByNumber", repo, func() (issues []forge.Issue, _ error) {
 		for _, number := range numbers {
 			if it := f.items[number]; it != nil && !it.isPull() {
 				issues = append(issues, it.asIssue())
@@ -126,7 +126,7 @@ func (f *Forge) IssuesByNumber(ctx context.Context, repo forge.Repo, numbers []i
 
 // Detail implements [forge.Reader].
 func (f *Forge) Detail(ctx context.Context, ref forge.Ref) (forge.Detail, error) {
-	return read(ctx, f, "Detail", ref.Repo, func() (forge.Detail, error) {
+	return f.read(ctx, "Detail", ref.Repo, func() (forge.Detail, error) {
 		it, err := f.find(ref.Number)
 		if err != nil {
 			return forge.Detail{}, err
@@ -137,7 +137,7 @@ func (f *Forge) Detail(ctx context.Context, ref forge.Ref) (forge.Detail, error)
 
 // ReviewsBy implements [forge.Reader].
 func (f *Forge) ReviewsBy(ctx context.Context, repo forge.Repo, login string, limit int) ([]forge.PastReview, error) {
-	return read(ctx, f, "ReviewsBy", repo, func() (reviews []forge.PastReview, _ error) {
+	return f.read(ctx, "ReviewsBy", repo, func() (reviews []forge.PastReview, _ error) {
 		for _, it := range f.newestFirst(func(it *item) bool { return !strings.EqualFold(it.Author.Login, login) }) {
 			for _, review := range it.reviews {
 				if !strings.EqualFold(review.Author.Login, login) {
@@ -159,7 +159,7 @@ func (f *Forge) ReviewsBy(ctx context.Context, repo forge.Repo, login string, li
 
 // Diff implements [forge.Reader].
 func (f *Forge) Diff(ctx context.Context, repo forge.Repo, pull forge.Pull) ([]forge.Patch, error) {
-	return read(ctx, f, "Diff", repo, func() ([]forge.Patch, error) {
+	return f.read(ctx, "Diff", repo, func() ([]forge.Patch, error) {
 		it, err := f.findPull(pull.Number)
 		if err != nil {
 			return nil, err
@@ -170,7 +170,7 @@ func (f *Forge) Diff(ctx context.Context, repo forge.Repo, pull forge.Pull) ([]f
 
 // Compare implements [forge.Reader].
 func (f *Forge) Compare(ctx context.Context, repo forge.Repo, base, head string) ([]forge.Patch, error) {
-	return read(ctx, f, "Compare", repo, func() ([]forge.Patch, error) {
+	return f.read(ctx, "Compare", repo, func() ([]forge.Patch, error) {
 		from, fromErr := f.resolve(base)
 		to, toErr := f.resolve(head)
 		if err := cmp.Or(fromErr, toErr); err != nil {
@@ -182,7 +182,7 @@ func (f *Forge) Compare(ctx context.Context, repo forge.Repo, base, head string)
 
 // Files implements [forge.Reader].
 func (f *Forge) Files(ctx context.Context, repo forge.Repo, rev string, paths []string) (map[string]forge.File, error) {
-	return read(ctx, f, "Files", repo, func() (map[string]forge.File, error) {
+	return f.read(ctx, "Files", repo, func() (map[string]forge.File, error) {
 		c, err := f.resolve(rev)
 		if err != nil {
 			return nil, err
@@ -201,7 +201,7 @@ func (f *Forge) Files(ctx context.Context, repo forge.Repo, rev string, paths []
 
 // Tree implements [forge.Reader].
 func (f *Forge) Tree(ctx context.Context, repo forge.Repo, rev string) ([]string, error) {
-	return read(ctx, f, "Tree", repo, func() ([]string, error) {
+	return f.read(ctx, "Tree", repo, func() ([]string, error) {
 		c, err := f.resolve(rev)
 		if err != nil {
 			return nil, err
@@ -212,7 +212,7 @@ func (f *Forge) Tree(ctx context.Context, repo forge.Repo, rev string) ([]string
 
 // Commits implements [forge.Reader].
 func (f *Forge) Commits(ctx context.Context, repo forge.Repo, paths []string, since time.Time, limit int) ([]forge.Commit, error) {
-	return read(ctx, f, "Commits", repo, func() (commits []forge.Commit, _ error) {
+	return f.read(ctx, "Commits", repo, func() (commits []forge.Commit, _ error) {
 		seen := map[string]int{}
 		for c := f.branches[DefaultBranch]; c.parent != nil; c = c.parent {
 			found := c.Commit
@@ -232,7 +232,7 @@ func (f *Forge) Commits(ctx context.Context, repo forge.Repo, paths []string, si
 
 // WikiFile implements [forge.Reader]. The wiki is empty.
 func (f *Forge) WikiFile(ctx context.Context, repo forge.Repo, path string) (string, error) {
-	return read(ctx, f, "WikiFile", repo, func() (string, error) {
+	return f.read(ctx, "WikiFile", repo, func() (string, error) {
 		return "", fmt.Errorf("wiki file %s: %w", path, forge.ErrNotFound)
 	})
 }

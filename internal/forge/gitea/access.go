@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	sdk "code.gitea.io/sdk/gitea"
+	sdk "gitea.dev/sdk"
 
 	"gh-prgenie/internal/forge"
 )
@@ -26,13 +26,13 @@ func (c *Client) CanWrite(ctx context.Context, repo forge.Repo, login string) (b
 // grants. So this starts from those who can be assigned: the writers, and the
 // members of teams that may only read.
 func (c *Client) writers(ctx context.Context, repo forge.Repo, asked func(login string) bool) ([]string, error) {
-	users, err := got(c.api(ctx).GetAssignees(repo.Owner, repo.Name))
+	users, err := got(c.api.Repositories.GetAssignees(ctx, repo.Owner, repo.Name))
 	candidates := slices.DeleteFunc(loginsOf(users), func(login string) bool { return !asked(login) })
 	if err != nil || len(candidates) == 0 {
 		return nil, err
 	}
 	slices.Sort(candidates)
-	teams, err := got(c.api(ctx).GetRepoTeams(repo.Owner, repo.Name))
+	teams, err := got(c.api.Repositories.GetRepoTeams(ctx, repo.Owner, repo.Name))
 	writing := slices.DeleteFunc(slices.Clone(teams), func(team *sdk.Team) bool {
 		return !writes(cmp.Or(team.UnitsMap["repo.code"], string(team.Permission)))
 	})
@@ -53,7 +53,7 @@ func (c *Client) confirm(ctx context.Context, repo forge.Repo, candidates []stri
 	hidden := false
 	for _, team := range writing {
 		users, err := listAll(0, func(page sdk.ListOptions) ([]*sdk.User, *sdk.Response, error) {
-			return c.api(ctx).ListTeamMembers(team.ID, sdk.ListTeamMembersOptions{ListOptions: page})
+			return c.api.Organizations.ListTeamMembers(ctx, team.ID, sdk.ListTeamMembersOptions{ListOptions: page})
 		})
 		if unlessForbidden(unlessMissing(err)) != nil {
 			return nil, err
@@ -64,7 +64,7 @@ func (c *Client) confirm(ctx context.Context, repo forge.Repo, candidates []stri
 		if slices.Contains(members, login) {
 			return []string{login}, nil
 		}
-		access, err := got(c.api(ctx).CollaboratorPermission(repo.Owner, repo.Name, login))
+		access, err := got(c.api.Repositories.CollaboratorPermission(ctx, repo.Owner, repo.Name, login))
 		switch {
 		case err == nil && access != nil && writes(string(access.Permission)):
 			return []string{login}, nil

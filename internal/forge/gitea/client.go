@@ -15,7 +15,7 @@ import (
 	"strings"
 	"time"
 
-	sdk "code.gitea.io/sdk/gitea"
+	sdk "gitea.dev/sdk"
 
 	"gh-prgenie/internal/forge"
 	"gh-prgenie/internal/forge/allow"
@@ -33,6 +33,7 @@ type Options struct {
 type Client struct {
 	base *url.URL
 	web  *http.Client
+	api  *sdk.Client
 }
 
 var (
@@ -54,19 +55,15 @@ func New(address, token string, opts Options) (*Client, error) {
 		opts.Transport = defaultTransport()
 	}
 	guard := allow.Transport{Next: opts.Transport, Prefix: base.EscapedPath() + apiPath, Writes: permittedWrites()}
-	return &Client{base: base, web: &http.Client{Transport: newTransport(base, token, guard)}}, nil
+	web := &http.Client{Transport: newTransport(base, token, guard)}
+	// An empty version keeps the SDK from asking the server for one.
+	api, err := sdk.NewClient(base.String(), sdk.SetHTTPClient(web), sdk.SetGiteaVersion(""))
+	return &Client{base: base, web: web, api: api}, err
 }
 
 // Capabilities implements [forge.Reader].
 func (c *Client) Capabilities() forge.Capabilities {
 	return forge.Capabilities{OwnersRegexps: true, ConfigDirs: []string{".gitea", ".forgejo", ".github"}, WriteLag: 15 * time.Second}
-}
-
-// api returns the SDK's client, which has room for only one context.
-func (c *Client) api(ctx context.Context) *sdk.Client {
-	// It fails only when it asks for the server's version, which is switched off.
-	client, _ := sdk.NewClient(c.base.String(), sdk.SetHTTPClient(c.web), sdk.SetContext(ctx), sdk.SetGiteaVersion(""))
-	return client
 }
 
 // call makes a request below a repository that the SDK cannot make rightly.
@@ -128,7 +125,7 @@ func unlessMissing(err error) error {
 // repository exists. It may lack commits, or have such items switched off.
 func (c *Client) unlessSwitchedOff(ctx context.Context, repo forge.Repo, err error) error {
 	if errors.Is(err, forge.ErrNotFound) {
-		_, err = got(c.api(ctx).GetRepo(repo.Owner, repo.Name))
+		_, err = got(c.api.Repositories.GetRepo(ctx, repo.Owner, repo.Name))
 	}
 	return err
 }

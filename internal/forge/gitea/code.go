@@ -13,7 +13,7 @@ import (
 	"strings"
 	"time"
 
-	sdk "code.gitea.io/sdk/gitea"
+	sdk "gitea.dev/sdk"
 
 	"gh-prgenie/internal/diff"
 	"gh-prgenie/internal/forge"
@@ -32,8 +32,8 @@ func (c *Client) Head(ctx context.Context, repo forge.Repo) (string, error) {
 }
 
 func (c *Client) resolve(ctx context.Context, repo forge.Repo, rev string) (string, error) {
-	latest := sdk.ListCommitOptions{SHA: rev, ListOptions: sdk.ListOptions{Page: 1, PageSize: 1}}
-	commits, err := got(c.api(ctx).ListRepoCommits(repo.Owner, repo.Name, latest))
+	latest := sdk.ListCommitOptions{SHA: rev, Page: 1, PageSize: 1}
+	commits, err := got(c.api.Repositories.ListRepoCommits(ctx, repo.Owner, repo.Name, latest))
 	if refusedWith(err, http.StatusConflict) {
 		return "", nil
 	}
@@ -45,7 +45,7 @@ func (c *Client) resolve(ctx context.Context, repo forge.Repo, rev string) (stri
 
 // Diff implements [forge.Reader].
 func (c *Client) Diff(ctx context.Context, repo forge.Repo, pull forge.Pull) ([]forge.Patch, error) {
-	raw, err := got(c.api(ctx).GetPullRequestDiff(repo.Owner, repo.Name, int64(pull.Number), sdk.PullRequestDiffOptions{}))
+	raw, err := got(c.api.PullRequests.GetPullRequestDiff(ctx, repo.Owner, repo.Name, int64(pull.Number), sdk.PullRequestDiffOptions{}))
 	if err != nil {
 		return nil, err
 	}
@@ -55,7 +55,7 @@ func (c *Client) Diff(ctx context.Context, repo forge.Repo, pull forge.Pull) ([]
 // Compare implements [forge.Reader]. Gitea gives only the commits in between, so
 // the diff is worked out from the files that they touch.
 func (c *Client) Compare(ctx context.Context, repo forge.Repo, base, head string) ([]forge.Patch, error) {
-	between, err := got(c.api(ctx).CompareCommits(repo.Owner, repo.Name, base, head))
+	between, err := got(c.api.Repositories.CompareCommits(ctx, repo.Owner, repo.Name, base, head))
 	if err != nil {
 		return nil, err
 	}
@@ -172,7 +172,7 @@ func (c *Client) Tree(ctx context.Context, repo forge.Repo, rev string) ([]strin
 func (c *Client) Commits(ctx context.Context, repo forge.Repo, paths []string, since time.Time, limit int) ([]forge.Commit, error) {
 	lists, err := each(ctx, paths, func(ctx context.Context, path string) ([]forge.Commit, error) {
 		commits, err := listAll(limit, func(page sdk.ListOptions) ([]*sdk.Commit, *sdk.Response, error) {
-			return c.api(ctx).ListRepoCommits(repo.Owner, repo.Name, sdk.ListCommitOptions{ListOptions: page, Path: path})
+			return c.api.Repositories.ListRepoCommits(ctx, repo.Owner, repo.Name, sdk.ListCommitOptions{ListOptions: page, Path: path})
 		})
 		return convertAll(commits, commitOf), unlessMissing(err)
 	})
@@ -195,7 +195,7 @@ func (c *Client) Commits(ctx context.Context, repo forge.Repo, paths []string, s
 
 // WikiFile implements [forge.Reader]. Gitea gives only pages, by their title.
 func (c *Client) WikiFile(ctx context.Context, repo forge.Repo, path string) (string, error) {
-	page, err := got(c.api(ctx).GetWikiPage(repo.Owner, repo.Name, strings.TrimSuffix(path, ".md")))
+	page, err := got(c.api.Wiki.GetPage(ctx, repo.Owner, repo.Name, strings.TrimSuffix(path, ".md")))
 	if err != nil {
 		return "", err
 	}

@@ -4,7 +4,7 @@ import (
 	"strings"
 	"time"
 
-	sdk "code.gitea.io/sdk/gitea"
+	sdk "gitea.dev/sdk"
 
 	"gh-prgenie/internal/forge"
 )

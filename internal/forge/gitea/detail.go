@@ -9,7 +9,7 @@ import (
 	"slices"
 	"time"
 
-	sdk "code.gitea.io/sdk/gitea"
+	sdk "gitea.dev/sdk"
 
 	"gh-prgenie/internal/forge"
 	"gh-prgenie/internal/marker"
@@ -26,7 +26,7 @@ type pullDetail struct {
 // Detail implements [forge.Reader].
 func (c *Client) Detail(ctx context.Context, ref forge.Ref) (forge.Detail, error) {
 	repo := ref.Repo
-	pr, err := got(c.api(ctx).GetPullRequest(repo.Owner, repo.Name, int64(ref.Number)))
+	pr, err := got(c.api.PullRequests.GetPullRequest(ctx, repo.Owner, repo.Name, int64(ref.Number)))
 	if errors.Is(err, forge.ErrNotFound) {
 		return c.detailOfIssue(ctx, ref)
 	}
@@ -57,7 +57,7 @@ func (c *Client) Detail(ctx context.Context, ref forge.Ref) (forge.Detail, error
 }
 
 func (c *Client) detailOfIssue(ctx context.Context, ref forge.Ref) (forge.Detail, error) {
-	issue, err := got(c.api(ctx).GetIssue(ref.Repo.Owner, ref.Repo.Name, int64(ref.Number)))
+	issue, err := got(c.api.Issues.GetIssue(ctx, ref.Repo.Owner, ref.Repo.Name, int64(ref.Number)))
 	if err != nil {
 		return forge.Detail{}, err
 	}
@@ -90,7 +90,7 @@ func (c *Client) whole(ctx context.Context, repo forge.Repo, pr *sdk.PullRequest
 
 // conversation returns a listed pull request with all that was said and done on it.
 func (c *Client) conversation(ctx context.Context, repo forge.Repo, pr *sdk.PullRequest) (pullDetail, error) {
-	d := pullDetail{Detail: forge.Detail{Pull: pullOf(pr), IsPull: true}}
+	d := pullDetail{Pull: pullOf(pr), IsPull: true}
 	ref := repo.Item(d.Pull.Number)
 	var past timeline
 	err := together(ctx,
@@ -124,7 +124,7 @@ func (c *Client) conversation(ctx context.Context, repo forge.Repo, pr *sdk.Pull
 
 // comments returns all of an item's comments, which Gitea does not page.
 func (c *Client) comments(ctx context.Context, ref forge.Ref) ([]forge.Comment, error) {
-	comments, err := got(c.api(ctx).ListIssueComments(ref.Repo.Owner, ref.Repo.Name, int64(ref.Number), sdk.ListIssueCommentOptions{}))
+	comments, err := got(c.api.Issues.ListIssueComments(ctx, ref.Repo.Owner, ref.Repo.Name, int64(ref.Number), sdk.ListIssueCommentOptions{}))
 	return convertAll(comments, commentOf), err
 }
 

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	sdk "code.gitea.io/sdk/gitea"
+	sdk "gitea.dev/sdk"
 
 	"gh-prgenie/internal/forge"
 )
@@ -73,8 +73,8 @@ func (c *Client) mergeable(ctx context.Context, repo forge.Repo, pr *sdk.PullReq
 		if i == maxConflictProbes {
 			return forge.MergeConflict, nil
 		}
-		since := sdk.ListCommitOptions{SHA: pr.Base.Sha, Not: pr.MergeBase, Path: cmp.Or(file.OldPath, file.Path), ListOptions: sdk.ListOptions{Page: 1, PageSize: 1}}
-		commits, err := got(c.api(ctx).ListRepoCommits(repo.Owner, repo.Name, since))
+		since := sdk.ListCommitOptions{SHA: pr.Base.Sha, Not: pr.MergeBase, Path: cmp.Or(file.OldPath, file.Path), Page: 1, PageSize: 1}
+		commits, err := got(c.api.Repositories.ListRepoCommits(ctx, repo.Owner, repo.Name, since))
 		if err = unlessMissing(err); err != nil {
 			return forge.MergeUnknown, err
 		}

@@ -10,7 +10,7 @@ import (
 	"regexp"
 	"strings"
 
-	sdk "code.gitea.io/sdk/gitea"
+	sdk "gitea.dev/sdk"
 
 	"gh-prgenie/internal/forge"
 )

@@ -5,7 +5,7 @@ import (
 	"context"
 	"slices"
 
-	sdk "code.gitea.io/sdk/gitea"
+	sdk "gitea.dev/sdk"
 
 	"gh-prgenie/internal/forge"
 )
@@ -29,7 +29,7 @@ func (c *Client) Issues(ctx context.Context, repo forge.Repo, q forge.Query, yie
 // listIssues reads the whole list, since Gitea cannot order issues by their update.
 func (c *Client) listIssues(ctx context.Context, repo forge.Repo, q forge.Query) ([]*sdk.Issue, error) {
 	listed, err := listAll(0, func(page sdk.ListOptions) ([]*sdk.Issue, *sdk.Response, error) {
-		return c.api(ctx).ListRepoIssues(repo.Owner, repo.Name, sdk.ListIssueOption{ListOptions: page, State: stateOf(q.Scope), Type: sdk.IssueTypeIssue, Since: q.Since})
+		return c.api.Issues.ListRepoIssues(ctx, repo.Owner, repo.Name, sdk.ListIssueOption{ListOptions: page, State: stateOf(q.Scope), Type: sdk.IssueTypeIssue, Since: q.Since})
 	})
 	err = c.unlessSwitchedOff(ctx, repo, err)
 	slices.SortFunc(listed, func(a, b *sdk.Issue) int { return cmp.Or(b.Updated.Compare(a.Updated), cmp.Compare(b.Index, a.Index)) })
@@ -39,7 +39,7 @@ func (c *Client) listIssues(ctx context.Context, repo forge.Repo, q forge.Query)
 // IssuesByNumber implements [forge.Reader].
 func (c *Client) IssuesByNumber(ctx context.Context, repo forge.Repo, numbers []int) ([]forge.Issue, error) {
 	found, err := each(ctx, numbers, func(ctx context.Context, number int) ([]forge.Issue, error) {
-		issue, err := got(c.api(ctx).GetIssue(repo.Owner, repo.Name, int64(number)))
+		issue, err := got(c.api.Issues.GetIssue(ctx, repo.Owner, repo.Name, int64(number)))
 		if err != nil || issue.PullRequest != nil {
 			return nil, unlessMissing(err)
 		}
@@ -60,8 +60,8 @@ func (c *Client) issueDetail(ctx context.Context, repo forge.Repo, issue *sdk.Is
 }
 
 func (c *Client) reactions(ctx context.Context, repo forge.Repo, issue *sdk.Issue) (int, error) {
-	one := sdk.ListIssueReactionsOptions{ListOptions: sdk.ListOptions{Page: 1, PageSize: 1}}
-	_, resp, err := c.api(ctx).ListIssueReactions(repo.Owner, repo.Name, issue.Index, one)
+	one := sdk.ListIssueReactionsOptions{Page: 1, PageSize: 1}
+	_, resp, err := c.api.Issues.ListIssueReactions(ctx, repo.Owner, repo.Name, issue.Index, one)
 	if err != nil {
 		return 0, unlessMissing(withoutURL(err))
 	}

@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"strings"
 
-	sdk "code.gitea.io/sdk/gitea"
+	sdk "gitea.dev/sdk"
 	"golang.org/x/sync/errgroup"
 )
 

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	sdk "code.gitea.io/sdk/gitea"
+	sdk "gitea.dev/sdk"
 
 	"gh-prgenie/internal/forge"
 )
@@ -27,7 +27,7 @@ func stateOf(scope forge.Scope) sdk.StateType {
 func (c *Client) byUpdate(ctx context.Context, repo forge.Repo, scope forge.Scope) lister[*sdk.PullRequest] {
 	return func(page sdk.ListOptions) ([]*sdk.PullRequest, *sdk.Response, error) {
 		options := sdk.ListPullRequestsOptions{ListOptions: page, State: stateOf(scope), Sort: "recentupdate"}
-		pulls, resp, err := c.api(ctx).ListRepoPullRequests(repo.Owner, repo.Name, options)
+		pulls, resp, err := c.api.PullRequests.ListRepoPullRequests(ctx, repo.Owner, repo.Name, options)
 		return pulls, resp, c.unlessSwitchedOff(ctx, repo, err)
 	}
 }
@@ -131,7 +131,7 @@ func (c *Client) pastReviews(ctx context.Context, ref forge.Ref, login string) (
 // changes lists a pull request's files.
 func (c *Client) changes(ctx context.Context, repo forge.Repo, pr *sdk.PullRequest) (files []forge.FileChange, count int, err error) {
 	listed, err := listAll(maxFiles, func(page sdk.ListOptions) ([]*sdk.ChangedFile, *sdk.Response, error) {
-		listed, resp, err := c.api(ctx).ListPullRequestFiles(repo.Owner, repo.Name, pr.Index, sdk.ListPullRequestFilesOptions{ListOptions: page})
+		listed, resp, err := c.api.PullRequests.ListPullRequestFiles(ctx, repo.Owner, repo.Name, pr.Index, sdk.ListPullRequestFilesOptions{ListOptions: page})
 		if err == nil {
 			count = total(resp)
 		}

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	sdk "code.gitea.io/sdk/gitea"
+	sdk "gitea.dev/sdk"
 
 	"gh-prgenie/internal/diff"
 	"gh-prgenie/internal/forge"
@@ -28,7 +28,7 @@ func (c *Client) listReviews(ctx context.Context, ref forge.Ref) ([]*sdk.PullRev
 	// Others' pending reviews count towards a page but are left out of it. That
 	// costs a request for an empty page, and loses nothing.
 	return listAll(0, func(page sdk.ListOptions) ([]*sdk.PullReview, *sdk.Response, error) {
-		return c.api(ctx).ListPullReviews(ref.Repo.Owner, ref.Repo.Name, int64(ref.Number), sdk.ListPullReviewsOptions{ListOptions: page})
+		return c.api.PullRequests.ListPullReviews(ctx, ref.Repo.Owner, ref.Repo.Name, int64(ref.Number), sdk.ListPullReviewsOptions{ListOptions: page})
 	})
 }
 
@@ -60,7 +60,7 @@ func (c *Client) submitted(ctx context.Context, ref forge.Ref, all []*sdk.PullRe
 			made.Verdict = forge.VerdictDismissed
 		}
 		if r.CodeCommentsCount > 0 {
-			made.inline, err = got(c.api(ctx).ListPullReviewComments(ref.Repo.Owner, ref.Repo.Name, int64(ref.Number), r.ID))
+			made.inline, err = got(c.api.PullRequests.ListPullReviewComments(ctx, ref.Repo.Owner, ref.Repo.Name, int64(ref.Number), r.ID))
 			slices.SortFunc(made.inline, byID)
 		}
 		return made, err

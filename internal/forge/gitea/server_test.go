@@ -14,7 +14,7 @@ import (
 	"testing"
 	"time"
 
-	sdk "code.gitea.io/sdk/gitea"
+	sdk "gitea.dev/sdk"
 
 	"gh-prgenie/cache"
 	"gh-prgenie/internal/forge"
@@ -100,7 +100,7 @@ func (l *live) keepsTheContract(t *testing.T) {
 	r.Push(pushed, change("pushed"))
 	issue := r.OpenIssue("outsider", "It breaks", "Often.")
 	r.Comment("writer", issue, "It does.")
-	_, _, err := l.API(t, "writer").PostIssueReaction(r.Owner, r.Name, int64(issue), "+1")
+	_, _, err := l.API(t, "writer").Issues.PostIssueReaction(t.Context(), r.Owner, r.Name, int64(issue), "+1")
 	must(t, err)
 	giteatest.Eventually(t, "the pull request is checked", func() bool { return r.Pull(pushed).Mergeable })
 	forgetest.Run(t, forgetest.Subject{Reader: l.client, Writer: l.client, Repo: r.Repo})
@@ -113,14 +113,14 @@ func (l *live) keepsTheContract(t *testing.T) {
 func (l *live) readsReviews(t *testing.T) {
 	r := l.newRepo(t, "reviews")
 	number := r.OpenPull("outsider", "Change", "", change("first"))
-	_, err := l.API(t, owner).CreateReviewRequests(r.Owner, r.Name, int64(number), sdk.PullReviewRequestOptions{Reviewers: []string{"writer"}})
+	_, err := l.API(t, owner).PullRequests.CreateReviewRequests(t.Context(), r.Owner, r.Name, int64(number), sdk.PullReviewRequestOptions{Reviewers: []string{"writer"}})
 	must(t, err)
 	r.Review(owner, number, sdk.ReviewStateRequestChanges, "No.", onLine(2, "Why?"), onLine(3, "And this?"))
 	r.Review("outsider", number, sdk.ReviewStateComment, "", onLine(2, "Because."))
 	r.Push(number, change("second"))
 	r.Review(owner, number, sdk.ReviewStateApproved, "Yes.")
 	_, err = l.client.Review(t.Context(), r.Item(number), forge.NewReview{Body: "Text.", Comments: []forge.InlineComment{
-		{Anchor: forge.Anchor{Path: "src/a.txt", Line: 2, Side: forge.Left}, Body: "Gone."},
+		{Path: "src/a.txt", Line: 2, Side: forge.Left, Body: "Gone."},
 	}})
 	must(t, err)
 	r.Review(owner, number, sdk.ReviewStatePending, "Later.", onLine(3, "Not sent yet."))
@@ -162,7 +162,7 @@ func (l *live) readsLongLists(t *testing.T) {
 		r.OpenIssue(owner, "Issue", "")
 		r.Comment(owner, number, "Comment.")
 		r.Review(owner, number, sdk.ReviewStateComment, "Review.")
-		_, _, err := l.API(t, owner).CreateStatus(r.Owner, r.Name, r.Pull(number).Head.Sha, sdk.CreateStatusOption{State: sdk.StatusFailure, Context: labels[i]})
+		_, _, err := l.API(t, owner).Repositories.CreateStatus(t.Context(), r.Owner, r.Name, r.Pull(number).Head.Sha, sdk.CreateStatusOption{State: sdk.StatusFailure, Context: labels[i]})
 		must(t, err)
 	}
 	must(t, l.client.AddLabels(t.Context(), r.Item(number), labels))
@@ -193,17 +193,17 @@ func (l *live) tellsConflicts(t *testing.T) {
 
 func (l *live) tellsWhoCanWrite(t *testing.T) {
 	api, repo := l.API(t, owner), forge.Repo{Host: l.Host, Owner: "acme", Name: "shared"}
-	_, _, err := api.CreateOrg(sdk.CreateOrgOption{Name: repo.Owner})
+	_, _, err := api.Organizations.CreateOrg(t.Context(), sdk.CreateOrgOption{Name: repo.Owner})
 	must(t, err)
-	_, _, err = api.CreateOrgRepo(repo.Owner, sdk.CreateRepoOption{Name: repo.Name})
+	_, _, err = api.Repositories.CreateOrgRepo(t.Context(), repo.Owner, sdk.CreateRepoOption{Name: repo.Name})
 	must(t, err)
 	addTeam := func(login string, mode sdk.AccessMode) {
 		l.Token(t, login)
-		team, _, err := api.CreateTeam(repo.Owner, sdk.CreateTeamOption{
+		team, _, err := api.Organizations.CreateTeam(t.Context(), repo.Owner, sdk.CreateTeamOption{
 			Name: login + "s", Permission: mode, IncludesAllRepositories: true, Units: []sdk.RepoUnitType{sdk.RepoUnitCode, sdk.RepoUnitPulls},
 		})
 		must(t, err)
-		must(t, done(api.AddTeamMember(team.ID, login)))
+		must(t, done(api.Organizations.AddTeamMember(t.Context(), team.ID, login)))
 	}
 	answers := func(viewer string, repo forge.Repo, logins ...string) (all []string) {
 		for _, login := range logins {
@@ -216,7 +216,7 @@ func (l *live) tellsWhoCanWrite(t *testing.T) {
 	const yes, no, unknown = "true false", "false false", "false true"
 	l.Token(t, "outsider")
 	personal := l.newRepo(t, "personal").Repo
-	must(t, done(api.AddCollaborator(owner, personal.Name, "outsider", sdk.AddCollaboratorOption{Permission: new(sdk.AccessModeRead)})))
+	must(t, done(api.Repositories.AddCollaborator(t.Context(), owner, personal.Name, "outsider", sdk.AddCollaboratorOption{Permission: new(sdk.AccessModeRead)})))
 	same(t, answers("writer", personal, owner, "WRITER", "outsider"), []string{yes, yes, no})
 	addTeam("writer", sdk.AccessModeWrite)
 	same(t, answers("writer", repo, owner, "outsider"), []string{yes, no})

@@ -10,7 +10,7 @@ import (
 	"testing"
 	"time"
 
-	sdk "code.gitea.io/sdk/gitea"
+	sdk "gitea.dev/sdk"
 	"github.com/google/go-cmp/cmp"
 
 	"gh-prgenie/internal/forge"
@@ -116,17 +116,17 @@ func TestTheTokenStaysOnItsHost(t *testing.T) {
 
 func TestForbiddenWritesNeverLeave(t *testing.T) {
 	f := serve(t, answer(200, `{}`))
-	api, owner, name := f.api(t.Context()), widgets.Owner, widgets.Name
+	api, owner, name := f.api, widgets.Owner, widgets.Name
 	failure := func(_ any, _ *sdk.Response, err error) error { return err }
 	for what, err := range map[string]error{
-		"merge":   failure(api.MergePullRequest(owner, name, 1, sdk.MergePullRequestOption{Style: sdk.MergeStyleMerge})),
-		"close":   failure(api.EditPullRequest(owner, name, 1, sdk.EditPullRequestOption{State: new(sdk.StateClosed)})),
-		"assign":  failure(api.EditIssue(owner, name, 1, sdk.EditIssueOption{Assignees: []string{"me"}})),
-		"approve": failure(api.CreatePullReview(owner, name, 1, sdk.CreatePullReviewOptions{State: sdk.ReviewStateApproved})),
-		"status":  failure(api.CreateStatus(owner, name, "abc", sdk.CreateStatusOption{State: sdk.StatusSuccess, Context: "tests"})),
-		"force":   failure(api.CreateFile(owner, name, "a", sdk.CreateFileOptions{FileOptions: sdk.FileOptions{BranchName: "main", ForcePush: true}})),
-		"dismiss": done(api.DismissPullReview(owner, name, 1, 2, sdk.DismissPullReviewOptions{})),
-		"request": done(api.CreateReviewRequests(owner, name, 1, sdk.PullReviewRequestOptions{Reviewers: []string{"me"}})),
+		"merge":   failure(api.PullRequests.MergePullRequest(t.Context(), owner, name, 1, sdk.MergePullRequestOption{Style: sdk.MergeStyleMerge, HeadCommitId: "abc"})),
+		"close":   failure(api.PullRequests.EditPullRequest(t.Context(), owner, name, 1, sdk.EditPullRequestOption{State: new(sdk.StateClosed)})),
+		"assign":  failure(api.Issues.EditIssue(t.Context(), owner, name, 1, sdk.EditIssueOption{Assignees: []string{"me"}})),
+		"approve": failure(api.PullRequests.CreatePullReview(t.Context(), owner, name, 1, sdk.CreatePullReviewOptions{State: sdk.ReviewStateApproved})),
+		"status":  failure(api.Repositories.CreateStatus(t.Context(), owner, name, "abc", sdk.CreateStatusOption{State: sdk.StatusSuccess, Context: "tests"})),
+		"force":   failure(api.Repositories.CreateFile(t.Context(), owner, name, "a", sdk.CreateFileOptions{BranchName: "main", ForcePush: true})),
+		"dismiss": done(api.PullRequests.DismissPullReview(t.Context(), owner, name, 1, 2, sdk.DismissPullReviewOptions{})),
+		"request": done(api.PullRequests.CreateReviewRequests(t.Context(), owner, name, 1, sdk.PullReviewRequestOptions{Reviewers: []string{"me"}})),
 	} {
 		if !errors.Is(err, allow.ErrRefused) {
 			t.Errorf("%s: the error is %v", what, err)

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	sdk "code.gitea.io/sdk/gitea"
+	sdk "gitea.dev/sdk"
 
 	"gh-prgenie/internal/forge"
 	"gh-prgenie/internal/forge/allow"
@@ -46,11 +46,11 @@ func permittedWrites() []allow.Write {
 
 // Comment implements [forge.Writer].
 func (c *Client) Comment(ctx context.Context, ref forge.Ref, body string) (string, error) {
-	api, repo := c.api(ctx), ref.Repo
-	comment, err := got(api.CreateIssueComment(repo.Owner, repo.Name, int64(ref.Number), sdk.CreateIssueCommentOption{Body: body}))
+	repo := ref.Repo
+	comment, err := got(c.api.Issues.CreateIssueComment(ctx, repo.Owner, repo.Name, int64(ref.Number), sdk.CreateIssueCommentOption{Body: body}))
 	if refusedWith(err, http.StatusInternalServerError) {
 		// That is how Gitea answers for an item that does not exist.
-		if _, gone := got(api.GetIssue(repo.Owner, repo.Name, int64(ref.Number))); errors.Is(gone, forge.ErrNotFound) {
+		if _, gone := got(c.api.Issues.GetIssue(ctx, repo.Owner, repo.Name, int64(ref.Number))); errors.Is(gone, forge.ErrNotFound) {
 			return "", gone
 		}
 	}
@@ -59,7 +59,7 @@ func (c *Client) Comment(ctx context.Context, ref forge.Ref, body string) (strin
 
 // EditComment implements [forge.Writer].
 func (c *Client) EditComment(ctx context.Context, ref forge.Ref, id int64, body string) (string, error) {
-	return urlOf(got(c.api(ctx).EditIssueComment(ref.Repo.Owner, ref.Repo.Name, id, sdk.EditIssueCommentOption{Body: body})))
+	return urlOf(got(c.api.Issues.EditIssueComment(ctx, ref.Repo.Owner, ref.Repo.Name, id, sdk.EditIssueCommentOption{Body: body})))
 }
 
 func urlOf(comment *sdk.Comment, err error) (string, error) {
@@ -76,13 +76,13 @@ func (c *Client) Reply(context.Context, forge.Ref, int64, string) (string, error
 
 // Acknowledge implements [forge.Writer]. One route serves both kinds of comment.
 func (c *Client) Acknowledge(ctx context.Context, ref forge.Ref, id int64, _ bool) error {
-	_, err := got(c.api(ctx).PostIssueCommentReaction(ref.Repo.Owner, ref.Repo.Name, id, eyes))
+	_, err := got(c.api.Issues.PostIssueCommentReaction(ctx, ref.Repo.Owner, ref.Repo.Name, id, eyes))
 	return err
 }
 
 // AddLabels implements [forge.Writer].
 func (c *Client) AddLabels(ctx context.Context, ref forge.Ref, labels []string) error {
-	api, repo := c.api(ctx), ref.Repo
+	repo := ref.Repo
 	known, err := c.labels(ctx, repo)
 	if err != nil {
 		return err
@@ -91,7 +91,7 @@ func (c *Client) AddLabels(ctx context.Context, ref forge.Ref, labels []string) 
 	for _, name := range labels {
 		i := slices.IndexFunc(known, named(name))
 		if i < 0 {
-			made, err := got(api.CreateLabel(repo.Owner, repo.Name, sdk.CreateLabelOption{Name: name, Color: labelColor}))
+			made, err := got(c.api.Repositories.CreateLabel(ctx, repo.Owner, repo.Name, sdk.CreateLabelOption{Name: name, Color: labelColor}))
 			if err != nil {
 				return err
 			}
@@ -99,33 +99,33 @@ func (c *Client) AddLabels(ctx context.Context, ref forge.Ref, labels []string) 
 		}
 		ids = append(ids, known[i].ID)
 	}
-	_, err = got(api.AddIssueLabels(repo.Owner, repo.Name, int64(ref.Number), sdk.IssueLabelsOption{Labels: ids}))
+	_, err = got(c.api.Issues.AddIssueLabels(ctx, repo.Owner, repo.Name, int64(ref.Number), sdk.IssueLabelsOption{Labels: ids}))
 	return err
 }
 
 // labels returns the repository's labels, then its organization's.
 func (c *Client) labels(ctx context.Context, repo forge.Repo) ([]*sdk.Label, error) {
 	own, err := listAll(0, func(page sdk.ListOptions) ([]*sdk.Label, *sdk.Response, error) {
-		return c.api(ctx).ListRepoLabels(repo.Owner, repo.Name, sdk.ListLabelsOptions{ListOptions: page})
+		return c.api.Repositories.ListRepoLabels(ctx, repo.Owner, repo.Name, sdk.ListLabelsOptions{ListOptions: page})
 	})
 	if err != nil {
 		return nil, err
 	}
 	shared, err := listAll(0, func(page sdk.ListOptions) ([]*sdk.Label, *sdk.Response, error) {
-		return c.api(ctx).ListOrgLabels(repo.Owner, sdk.ListOrgLabelsOptions{ListOptions: page})
+		return c.api.Organizations.ListOrgLabels(ctx, repo.Owner, sdk.ListOrgLabelsOptions{ListOptions: page})
 	})
 	return append(own, shared...), unlessForbidden(unlessMissing(err))
 }
 
 // RemoveLabel implements [forge.Writer].
 func (c *Client) RemoveLabel(ctx context.Context, ref forge.Ref, label string) error {
-	api, repo := c.api(ctx), ref.Repo
-	present, err := got(api.GetIssueLabels(repo.Owner, repo.Name, int64(ref.Number), sdk.ListLabelsOptions{}))
+	repo := ref.Repo
+	present, err := got(c.api.Issues.GetIssueLabels(ctx, repo.Owner, repo.Name, int64(ref.Number), sdk.ListLabelsOptions{}))
 	i := slices.IndexFunc(present, named(label))
 	if err != nil || i < 0 {
 		return err
 	}
-	return done(api.DeleteIssueLabel(repo.Owner, repo.Name, int64(ref.Number), present[i].ID))
+	return done(c.api.Issues.DeleteIssueLabel(ctx, repo.Owner, repo.Name, int64(ref.Number), present[i].ID))
 }
 
 func named(name string) func(*sdk.Label) bool {
@@ -148,7 +148,7 @@ func (c *Client) Review(ctx context.Context, ref forge.Ref, review forge.NewRevi
 		}
 		options.Comments = append(options.Comments, comment)
 	}
-	made, err := got(c.api(ctx).CreatePullReview(ref.Repo.Owner, ref.Repo.Name, int64(ref.Number), options))
+	made, err := got(c.api.PullRequests.CreatePullReview(ctx, ref.Repo.Owner, ref.Repo.Name, int64(ref.Number), options))
 	if err != nil {
 		return "", err
 	}
@@ -164,7 +164,7 @@ func (c *Client) refusePending(ctx context.Context, ref forge.Ref) error {
 		return err
 	}
 	// An administrator of the site is shown everyone's.
-	viewer, err := got(c.api(ctx).GetMyUserInfo())
+	viewer, err := got(c.api.Users.GetMyUserInfo(ctx))
 	if err == nil && slices.ContainsFunc(pending, func(r *sdk.PullReview) bool { return isBy(r.Reviewer, viewer.UserName) }) {
 		return fmt.Errorf("%w: submit or discard your own pending review of %s on the web first", forge.ErrRejected, ref)
 	}
@@ -174,7 +174,7 @@ func (c *Client) refusePending(ctx context.Context, ref forge.Ref) error {
 // Check implements [forge.Writer] with a commit status.
 func (c *Client) Check(ctx context.Context, repo forge.Repo, check forge.NewCheck) error {
 	status := sdk.CreateStatusOption{State: sdk.StatusSuccess, Context: forge.CheckName, Description: check.Title}
-	_, err := got(c.api(ctx).CreateStatus(repo.Owner, repo.Name, check.SHA, status))
+	_, err := got(c.api.Repositories.CreateStatus(ctx, repo.Owner, repo.Name, check.SHA, status))
 	return err
 }
 

@@ -29,7 +29,7 @@ type restFile struct {
 }
 
 func (f *restFile) patch() forge.Patch {
-	p := forge.Patch{FileChange: forge.FileChange{Path: f.Filename, Status: fileStatus(f.Status), Additions: f.Additions, Deletions: f.Deletions}}
+	p := forge.Patch{Path: f.Filename, Status: fileStatus(f.Status), Additions: f.Additions, Deletions: f.Deletions}
 	if p.Status == forge.Renamed {
 		p.OldPath = f.PreviousFilename
 	}

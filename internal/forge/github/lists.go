@@ -65,7 +65,7 @@ func (c *Client) Issues(ctx context.Context, repo forge.Repo, q forge.Query, yie
 	if !q.Since.IsZero() {
 		args += " filterBy:{since:" + timestamp(q.Since) + "}"
 	}
-	w := walk{list: list{name: "issues", args: args, nodes: s.issue()}, Query: q, first: maxPage, size: maxPage, rest: s.rest}
+	w := walk{name: "issues", args: args, nodes: s.issue(), Query: q, first: maxPage, size: maxPage, rest: s.rest}
 	return c.walk(ctx, repo, w, func(nodes []*itemNode) error { return yield(convert(nodes, (*itemNode).issue)) })
 }
 

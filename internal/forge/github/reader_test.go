@@ -115,11 +115,11 @@ func TestLongThreadsAreCountedWhole(t *testing.T) {
 	)
 	var got []forge.Issue
 	equal(t, "error", c.Issues(t.Context(), repo, forge.Query{Since: at(1)}, func(page []forge.Issue) error { got = page; return nil }), nil)
-	equal(t, "issues", got, []forge.Issue{{Reactions: 4, Item: forge.Item{Author: forge.Actor{Login: forge.Ghost}, UpdatedAt: at(9), Events: []forge.Event{
+	equal(t, "issues", got, []forge.Issue{{Reactions: 4, Author: forge.Actor{Login: forge.Ghost}, UpdatedAt: at(9), Events: []forge.Event{
 		{Kind: forge.Commented, Actor: forge.Actor{Login: forge.Ghost}},
 		{Kind: forge.Commented, Actor: forge.Actor{Login: "ci[bot]", Bot: true}},
 		{Kind: forge.Commented, Actor: forge.Actor{Login: "ada"}, At: at(2)},
-	}}}})
+	}}})
 }
 
 func TestDetail(t *testing.T) {
@@ -145,19 +145,19 @@ func TestDetail(t *testing.T) {
 	d := must(c.Detail(t.Context(), repo.Item(7)))(t)
 	me, ada := forge.Actor{Login: "me"}, forge.Actor{Login: "ada"}
 	equal(t, "pull request", d.Pull, forge.Pull{
-		Item: forge.Item{Number: 7, State: forge.Open, Body: "a \\u001b \x1b", Author: ada, CreatedAt: at(1), UpdatedAt: at(9), Events: []forge.Event{
+		Number: 7, State: forge.Open, Body: "a \\u001b \x1b", Author: ada, CreatedAt: at(1), UpdatedAt: at(9), Events: []forge.Event{
 			{Kind: forge.Reviewed, Actor: me, At: at(2), Verdict: forge.VerdictChanges, Marked: true},
 			{Kind: forge.LineCommented, Actor: me, At: at(3), Marked: true},
 			{Kind: forge.LineCommented, Actor: ada, At: at(4)},
 			{Kind: forge.Reviewed, Actor: me, At: at(5), Verdict: forge.VerdictComment, Marked: true},
 			{Kind: forge.LineCommented, Actor: me, At: at(6), Marked: true},
 			{Kind: forge.Pushed, Actor: ada, At: at(8)},
-		}},
+		},
 		AuthorSince: at(1), ChangedFiles: 1, Files: []forge.FileChange{{Path: "new.go", OldPath: "auth/old.go", Status: forge.Renamed}},
 		Requested: []string{"acme/core"}, Closes: []int{1},
-		Health: forge.Health{Mergeable: forge.MergeConflict, Checks: []forge.Check{
+		Mergeable: forge.MergeConflict, Checks: []forge.Check{
 			{Name: "a", State: forge.CheckPassed}, {Name: "b", State: forge.CheckPending}, {Name: "c", State: forge.CheckFailed},
-		}},
+		},
 	})
 	equal(t, "counts", []int{len(d.Reviews), len(d.Threads), len(d.Threads[0].Comments)}, []int{2, 1, 3})
 	equal(t, "edited", []bool{d.Threads[0].Comments[0].Edited, d.Threads[0].Comments[1].Edited}, []bool{false, true})
@@ -175,7 +175,7 @@ func TestMissingNumbers(t *testing.T) {
 	if _, err := c.Detail(t.Context(), repo.Item(1)); !errors.Is(err, forge.ErrNotFound) || !strings.Contains(err.Error(), "acme/widgets#1") {
 		t.Errorf("error = %v, want that #1 is not found", err)
 	}
-	equal(t, "issues", must(c.IssuesByNumber(t.Context(), repo, []int{1, 2, 3, 99999999999}))(t), []forge.Issue{{Item: forge.Item{Number: 3, Author: forge.Actor{Login: forge.Ghost}}}})
+	equal(t, "issues", must(c.IssuesByNumber(t.Context(), repo, []int{1, 2, 3, 99999999999}))(t), []forge.Issue{{Number: 3, Author: forge.Actor{Login: forge.Ghost}}})
 }
 
 func TestOverview(t *testing.T) {
@@ -240,7 +240,7 @@ func TestReviewsByLeavesOutOwnPosts(t *testing.T) {
 		postBy("me", 1, "old", ""), postBy("me", 2, "mine", inline("nit")), postBy("me", 3, own, inline("x")), postBy("me", 4, "", inline(own)))+`}`)))
 	me := forge.Actor{Login: "me"}
 	equal(t, "reviews", must(c.ReviewsBy(t.Context(), repo, "me", 1))(t), []forge.PastReview{{
-		Review: forge.Review{Comment: forge.Comment{Author: me, Body: "mine", At: at(2)}, Verdict: forge.VerdictComment},
+		Author: me, Body: "mine", At: at(2), Verdict: forge.VerdictComment,
 		Number: 4, Inline: []forge.Comment{{Author: me, Body: "nit", At: at(1)}},
 	}})
 }
@@ -280,8 +280,8 @@ func TestCommits(t *testing.T) {
 
 func TestDiff(t *testing.T) {
 	const text = "@@ -1,1 +1,1 @@\n-a\n+\\u001b\n"
-	edit := forge.Patch{FileChange: forge.FileChange{Path: "a.go", Status: forge.Modified, Additions: 1, Deletions: 1}, Text: text}
-	big := forge.Patch{FileChange: forge.FileChange{Path: "big", Status: forge.Deleted, Deletions: 9}, Withheld: true}
+	edit := forge.Patch{Path: "a.go", Status: forge.Modified, Additions: 1, Deletions: 1, Text: text}
+	big := forge.Patch{Path: "big", Status: forge.Deleted, Deletions: 9, Withheld: true}
 	files := `[{"filename":"a.go","status":"modified","additions":1,"deletions":1,"patch":` + quote(strings.TrimSpace(text)) + `},{"filename":"big","status":"removed","deletions":9}]`
 	for name, tt := range map[string]struct {
 		changed int
@@ -295,7 +295,7 @@ func TestDiff(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			c, _ := serve(t, tt.script...)
-			equal(t, "patches", must(c.Diff(t.Context(), repo, forge.Pull{Item: forge.Item{Number: 7}, ChangedFiles: tt.changed}))(t), tt.want)
+			equal(t, "patches", must(c.Diff(t.Context(), repo, forge.Pull{Number: 7, ChangedFiles: tt.changed}))(t), tt.want)
 		})
 	}
 	c, _ := serve(t, scripted{want: []string{"/compare/a...b"}, status: 406}, scripted{body: `{"files":` + files + `}`})

@@ -20,8 +20,8 @@ func TestWrites(t *testing.T) {
 		return err
 	}
 	review := forge.NewReview{SHA: "abc", Body: "b", RequestChanges: true, Comments: []forge.InlineComment{
-		{Anchor: forge.Anchor{Path: "a", Line: 2, StartLine: 2, Side: forge.Left}, Body: "x"},
-		{Anchor: forge.Anchor{Path: "a", Line: 5, StartLine: 3, Side: forge.Right}, Body: "y"},
+		{Path: "a", Line: 2, StartLine: 2, Side: forge.Left, Body: "x"},
+		{Path: "a", Line: 5, StartLine: 3, Side: forge.Right, Body: "y"},
 	}}
 	for want, write := range map[string]func(*Client) error{
 		`POST /issues/7/comments {"body":"b"}`:                 func(c *Client) error { return posted(c.Comment(ctx, ref, "b")) },

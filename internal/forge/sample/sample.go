@@ -39,7 +39,7 @@ func Review(verdict forge.Verdict, login string, daysAgo float64) forge.Event {
 
 // Issue returns an open issue.
 func Issue(number int, author string, daysAgo float64, events ...forge.Event) forge.Issue {
-	return forge.Issue{Item: forge.Item{Number: number, Author: Actor(author), State: forge.Open, CreatedAt: Ago(daysAgo), Events: events}}
+	return forge.Issue{Number: number, Author: Actor(author), State: forge.Open, CreatedAt: Ago(daysAgo), Events: events}
 }
 
 // Pull returns an open pull request that changes the space-separated paths.

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	sdk "code.gitea.io/sdk/gitea"
+	sdk "gitea.dev/sdk"
 
 	"gh-prgenie/internal/forge"
 	"gh-prgenie/internal/forge/gitea/giteatest"
@@ -91,7 +91,7 @@ func (d desk) postsAnApprovedTriage(t *testing.T) {
 	pull := d.Pull(d.retry)
 	same(t, len(pull.Labels), 1)
 	same(t, pull.Labels[0].Name, "risk:low")
-	statuses, _, err := d.API(t, owner).ListStatuses(owner, d.Name, pull.Head.Sha, sdk.ListStatusesOption{})
+	statuses, _, err := d.API(t, owner).Repositories.ListStatuses(t.Context(), owner, d.Name, pull.Head.Sha, sdk.ListStatusesOption{})
 	must(t, err)
 	same(t, len(statuses), 1)
 	same(t, fmt.Sprint(statuses[0].Context, " ", statuses[0].State), forge.CheckName+" success")
@@ -102,7 +102,7 @@ func (d desk) reviewsOnTheRightLines(t *testing.T) {
 	reviews := d.reviews(t, d.retry)
 	same(t, len(reviews), 1)
 	same(t, reviews[0].State, sdk.ReviewStateComment)
-	comments, _, err := d.API(t, owner).ListPullReviewComments(owner, d.Name, int64(d.retry), reviews[0].ID)
+	comments, _, err := d.API(t, owner).PullRequests.ListPullReviewComments(t.Context(), owner, d.Name, int64(d.retry), reviews[0].ID)
 	must(t, err)
 	// Gitea takes any line number, but ends the hunk with the line that it found there.
 	bodies := map[string]string{}
@@ -132,10 +132,10 @@ func (d desk) commitsTheChangelog(t *testing.T) {
 	was := d.Pull(d.retry).Head
 	d.sendTwice(t, "update-changelog", d.retry, "--changelog.push=true")
 	api := d.API(t, owner)
-	branch, _, err := api.GetSingleCommit(owner, d.Name, was.Ref)
+	branch, _, err := api.Repositories.GetSingleCommit(t.Context(), owner, d.Name, was.Ref)
 	must(t, err)
 	same(t, branch.Parents[0].SHA, was.Sha)
-	text, _, err := api.GetFile(owner, d.Name, branch.SHA, "CHANGELOG.md")
+	text, _, err := api.Repositories.GetFile(t.Context(), owner, d.Name, branch.SHA, "CHANGELOG.md")
 	must(t, err)
 	same(t, string(text), strings.Replace(changelog, "- Upload", fmt.Sprintf("- Retry failed uploads. ([#%d](%s))\n- Upload", d.retry, d.Pull(d.retry).HTMLURL), 1))
 

@@ -12,7 +12,7 @@ import (
 	"strings"
 	"testing"
 
-	sdk "code.gitea.io/sdk/gitea"
+	sdk "gitea.dev/sdk"
 
 	"gh-prgenie/internal/forge/gitea/giteatest"
 )
@@ -117,7 +117,7 @@ func (w *world) relays(t *testing.T) {
 
 func (p project) reactions(t *testing.T, comment int64) int {
 	t.Helper()
-	all, _, err := p.API(t, owner).GetIssueCommentReactions(owner, p.Name, comment)
+	all, _, err := p.API(t, owner).Issues.GetIssueCommentReactions(t.Context(), owner, p.Name, comment)
 	must(t, err)
 	return len(all)
 }

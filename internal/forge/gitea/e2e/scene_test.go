@@ -14,7 +14,7 @@ import (
 	"strings"
 	"testing"
 
-	sdk "code.gitea.io/sdk/gitea"
+	sdk "gitea.dev/sdk"
 	"github.com/google/go-cmp/cmp"
 
 	"gh-prgenie/internal/forge/gitea/giteatest"
@@ -141,7 +141,7 @@ func decode[T any](t *testing.T, raw []byte) (value T) {
 // posts returns the signed comments on an item that hold a text.
 func (p project) posts(t *testing.T, number int, text string) []*sdk.Comment {
 	t.Helper()
-	all, _, err := p.API(t, owner).ListIssueComments(owner, p.Name, int64(number), sdk.ListIssueCommentOptions{})
+	all, _, err := p.API(t, owner).Issues.ListIssueComments(t.Context(), owner, p.Name, int64(number), sdk.ListIssueCommentOptions{})
 	must(t, err)
 	return slices.DeleteFunc(all, func(c *sdk.Comment) bool { return !isSigned(c.Body) || !strings.Contains(c.Body, text) })
 }
@@ -149,7 +149,7 @@ func (p project) posts(t *testing.T, number int, text string) []*sdk.Comment {
 // reviews returns the signed reviews of a pull request.
 func (p project) reviews(t *testing.T, number int) []*sdk.PullReview {
 	t.Helper()
-	all, _, err := p.API(t, owner).ListPullReviews(owner, p.Name, int64(number), sdk.ListPullReviewsOptions{})
+	all, _, err := p.API(t, owner).PullRequests.ListPullReviews(t.Context(), owner, p.Name, int64(number), sdk.ListPullReviewsOptions{})
 	must(t, err)
 	return slices.DeleteFunc(all, func(r *sdk.PullReview) bool { return !isSigned(r.Body) || r.State == sdk.ReviewStatePending })
 }

@@ -11,7 +11,7 @@ import (
 	"strings"
 	"testing"
 
-	sdk "code.gitea.io/sdk/gitea"
+	sdk "gitea.dev/sdk"
 
 	"gh-prgenie/internal/forge"
 )
@@ -36,9 +36,9 @@ type Repo struct {
 // NewRepo makes a repository that belongs to an account and holds a README and the files.
 func (s *Server) NewRepo(t testing.TB, owner, name string, files Files) *Repo {
 	t.Helper()
-	_, _, err := s.API(t, owner).CreateRepo(sdk.CreateRepoOption{Name: name, AutoInit: true, DefaultBranch: DefaultBranch, Readme: "Default"})
+	_, _, err := s.API(t, owner).Repositories.CreateRepo(t.Context(), sdk.CreateRepoOption{Name: name, AutoInit: true, DefaultBranch: DefaultBranch, Readme: "Default"})
 	check(t, err)
-	r := &Repo{Repo: forge.Repo{Host: s.Host, Owner: owner, Name: name}, t: t, server: s, writers: []string{owner}, forked: map[string]bool{}}
+	r := &Repo{Host: s.Host, Owner: owner, Name: name, t: t, server: s, writers: []string{owner}, forked: map[string]bool{}}
 	r.Commit(owner, files)
 	return r
 }
@@ -50,7 +50,7 @@ func (r *Repo) Page() string { return r.server.URL + "/" + r.String() }
 func (r *Repo) AddWriter(login string) {
 	r.t.Helper()
 	r.server.Token(r.t, login)
-	_, err := r.api(r.Owner).AddCollaborator(r.Owner, r.Name, login, sdk.AddCollaboratorOption{Permission: new(sdk.AccessModeWrite)})
+	_, err := r.api(r.Owner).Repositories.AddCollaborator(r.t.Context(), r.Owner, r.Name, login, sdk.AddCollaboratorOption{Permission: new(sdk.AccessModeWrite)})
 	check(r.t, err)
 	r.writers = append(r.writers, login)
 }
@@ -58,7 +58,7 @@ func (r *Repo) AddWriter(login string) {
 // AddHook has the events of pull requests and issues delivered to url.
 func (r *Repo) AddHook(url, secret string) {
 	r.t.Helper()
-	_, _, err := r.api(r.Owner).CreateRepoHook(r.Owner, r.Name, sdk.CreateHookOption{
+	_, _, err := r.api(r.Owner).Hooks.CreateRepoHook(r.t.Context(), r.Owner, r.Name, sdk.CreateHookOption{
 		Type: sdk.HookTypeGitea, Active: true, Events: []string{"issues", "pull_request"},
 		Config: map[string]string{"url": url, "secret": secret, "content_type": "json"},
 	})
@@ -80,15 +80,15 @@ func (r *Repo) OpenPull(login, title, body string, files Files) int {
 	if !slices.Contains(r.writers, login) {
 		home, head = login, login+":"+branch
 		if !r.forked[login] {
-			_, _, err := api.CreateFork(r.Owner, r.Name, sdk.CreateForkOption{})
+			_, _, err := api.Repositories.CreateFork(r.t.Context(), r.Owner, r.Name, sdk.CreateForkOption{})
 			check(r.t, err)
 			r.forked[login] = true
 		}
 	}
-	_, _, err := api.CreateBranch(home, r.Name, sdk.CreateBranchOption{BranchName: branch, OldBranchName: DefaultBranch})
+	_, _, err := api.Repositories.CreateBranch(r.t.Context(), home, r.Name, sdk.CreateBranchOption{BranchName: branch, OldBranchName: DefaultBranch})
 	check(r.t, err)
 	r.write(login, home, branch, files)
-	pull, _, err := api.CreatePullRequest(r.Owner, r.Name, sdk.CreatePullRequestOption{Head: head, Base: DefaultBranch, Title: title, Body: body})
+	pull, _, err := api.PullRequests.CreatePullRequest(r.t.Context(), r.Owner, r.Name, sdk.CreatePullRequestOption{Head: head, Base: DefaultBranch, Title: title, Body: body})
 	check(r.t, err)
 	return int(pull.Index)
 }
@@ -108,7 +108,7 @@ func (r *Repo) Push(number int, files Files) (sha string) {
 // OpenIssue opens an issue and returns its number.
 func (r *Repo) OpenIssue(login, title, body string) int {
 	r.t.Helper()
-	issue, _, err := r.api(login).CreateIssue(r.Owner, r.Name, sdk.CreateIssueOption{Title: title, Body: body})
+	issue, _, err := r.api(login).Issues.CreateIssue(r.t.Context(), r.Owner, r.Name, sdk.CreateIssueOption{Title: title, Body: body})
 	check(r.t, err)
 	return int(issue.Index)
 }
@@ -116,7 +116,7 @@ func (r *Repo) OpenIssue(login, title, body string) int {
 // Comment comments on an item and returns the comment's ID.
 func (r *Repo) Comment(login string, number int, body string) int64 {
 	r.t.Helper()
-	comment, _, err := r.api(login).CreateIssueComment(r.Owner, r.Name, int64(number), sdk.CreateIssueCommentOption{Body: body})
+	comment, _, err := r.api(login).Issues.CreateIssueComment(r.t.Context(), r.Owner, r.Name, int64(number), sdk.CreateIssueCommentOption{Body: body})
 	check(r.t, err)
 	return comment.ID
 }
@@ -124,7 +124,7 @@ func (r *Repo) Comment(login string, number int, body string) int64 {
 // Review reviews a pull request.
 func (r *Repo) Review(login string, number int, state sdk.ReviewStateType, body string, inline ...sdk.CreatePullReviewComment) {
 	r.t.Helper()
-	_, _, err := r.api(login).CreatePullReview(r.Owner, r.Name, int64(number), sdk.CreatePullReviewOptions{State: state, Body: body, Comments: inline})
+	_, _, err := r.api(login).PullRequests.CreatePullReview(r.t.Context(), r.Owner, r.Name, int64(number), sdk.CreatePullReviewOptions{State: state, Body: body, Comments: inline})
 	check(r.t, err)
 }
 
@@ -132,7 +132,7 @@ func (r *Repo) Review(login string, number int, state sdk.ReviewStateType, body 
 func (r *Repo) Merge(login string, number int) {
 	r.t.Helper()
 	Eventually(r.t, "the pull request merges", func() bool {
-		merged, _, _ := r.api(login).MergePullRequest(r.Owner, r.Name, int64(number), sdk.MergePullRequestOption{Style: sdk.MergeStyleMerge})
+		merged, _, _ := r.api(login).PullRequests.MergePullRequest(r.t.Context(), r.Owner, r.Name, int64(number), sdk.MergePullRequestOption{Style: sdk.MergeStyleMerge})
 		return merged
 	})
 }
@@ -140,14 +140,14 @@ func (r *Repo) Merge(login string, number int) {
 // Close closes an item.
 func (r *Repo) Close(login string, number int) {
 	r.t.Helper()
-	_, _, err := r.api(login).EditIssue(r.Owner, r.Name, int64(number), sdk.EditIssueOption{State: new(sdk.StateClosed)})
+	_, _, err := r.api(login).Issues.EditIssue(r.t.Context(), r.Owner, r.Name, int64(number), sdk.EditIssueOption{State: new(sdk.StateClosed)})
 	check(r.t, err)
 }
 
 // Pull returns a pull request as Gitea's own client sees it.
 func (r *Repo) Pull(number int) *sdk.PullRequest {
 	r.t.Helper()
-	pull, _, err := r.api(r.Owner).GetPullRequest(r.Owner, r.Name, int64(number))
+	pull, _, err := r.api(r.Owner).PullRequests.GetPullRequest(r.t.Context(), r.Owner, r.Name, int64(number))
 	check(r.t, err)
 	return pull
 }
@@ -162,11 +162,11 @@ func (r *Repo) write(login, home, branch string, files Files) (sha string) {
 		options := sdk.FileOptions{Message: "Change " + path, BranchName: branch}
 		content := base64.StdEncoding.EncodeToString([]byte(files[path]))
 		var made *sdk.FileResponse
-		old, _, err := api.GetContents(home, r.Name, branch, path)
+		old, _, err := api.Repositories.GetContents(r.t.Context(), home, r.Name, branch, path)
 		if err == nil {
-			made, _, err = api.UpdateFile(home, r.Name, path, sdk.UpdateFileOptions{FileOptions: options, Content: content, SHA: old.SHA})
+			made, _, err = api.Repositories.UpdateFile(r.t.Context(), home, r.Name, path, sdk.UpdateFileOptions{FileOptions: options, Content: content, SHA: old.SHA})
 		} else {
-			made, _, err = api.CreateFile(home, r.Name, path, sdk.CreateFileOptions{FileOptions: options, Content: content})
+			made, _, err = api.Repositories.CreateFile(r.t.Context(), home, r.Name, path, sdk.CreateFileOptions{FileOptions: options, Content: content})
 		}
 		check(r.t, err)
 		sha = made.Commit.SHA

@@ -19,7 +19,7 @@ import (
 	"testing"
 	"time"
 
-	sdk "code.gitea.io/sdk/gitea"
+	sdk "gitea.dev/sdk"
 )
 
 const (
@@ -111,7 +111,7 @@ func (s *Server) Token(t testing.TB, login string) string {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.tokens[login] == "" {
-		_, _, err := s.client(t, sdk.SetBasicAuth(admin, s.Password)).AdminCreateUser(sdk.CreateUserOption{
+		_, _, err := s.client(t, sdk.SetBasicAuth(admin, s.Password)).Admin.CreateUser(t.Context(), sdk.CreateUserOption{
 			Username: login, Email: email(login), Password: s.Password, MustChangePassword: new(false),
 		})
 		check(t, err)
@@ -123,7 +123,7 @@ func (s *Server) Token(t testing.TB, login string) string {
 // NewToken makes another token for an account that exists.
 func (s *Server) NewToken(t testing.TB, login string, scopes ...sdk.AccessTokenScope) string {
 	t.Helper()
-	token, _, err := s.client(t, sdk.SetBasicAuth(login, s.Password)).CreateAccessToken(sdk.CreateAccessTokenOption{Name: rand.Text(), Scopes: scopes})
+	token, _, err := s.client(t, sdk.SetBasicAuth(login, s.Password)).Users.CreateAccessToken(t.Context(), sdk.CreateAccessTokenOption{Name: rand.Text(), Scopes: scopes})
 	check(t, err)
 	return token.Token
 }
