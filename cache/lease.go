@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -38,9 +39,10 @@ func takeLease(ctx context.Context, path string) (*lease, error) {
 	return l, err
 }
 
-// wanted reports whether another process is waiting.
+// wanted reports whether another process is waiting. It creates no file, since
+// the last look may come after the store is closed.
 func (l *lease) wanted() bool {
-	turnstile := flock.New(l.turnstile, flock.SetPermissions(ownerFile))
+	turnstile := flock.New(l.turnstile, flock.SetFlag(os.O_RDONLY))
 	defer turnstile.Close()
 	free, err := turnstile.TryLock()
 	return err == nil && !free
