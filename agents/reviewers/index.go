@@ -55,8 +55,8 @@ type Index struct {
 
 type person struct {
 	login string
-	// seen is whenever they did anything, oldest first.
-	seen []time.Time
+	// seen is whenever they did anything, in Unix milliseconds, oldest first.
+	seen []int64
 }
 
 // act is a review or a commit, with its weight at the index's epoch.
@@ -92,7 +92,7 @@ func NewIndex(facts Facts, now time.Time) *Index {
 		slices.SortStableFunc(acts, func(a, b act) int { return a.at.Compare(b.at) })
 	}
 	for _, p := range x.people {
-		slices.SortFunc(p.seen, time.Time.Compare)
+		slices.Sort(p.seen)
 	}
 	for _, group := range facts.Conflicts {
 		for _, login := range group {
@@ -149,7 +149,7 @@ func (x *Index) see(actor forge.Actor, at time.Time) int {
 		x.ids[logins.Key(actor.Login)] = id
 		x.people = append(x.people, person{login: actor.Login})
 	}
-	x.people[id].seen = append(x.people[id].seen, at)
+	x.people[id].seen = append(x.people[id].seen, at.UnixMilli())
 	return id
 }
 
@@ -168,7 +168,7 @@ func (x *Index) weight(at time.Time) float64 {
 
 // gone reports whether someone did nothing in the year before now.
 func (x *Index) gone(id int, now time.Time) bool {
-	return len(pastYear(x.people[id].seen, func(t time.Time) time.Time { return t }, now)) == 0
+	return len(pastYear(x.people[id].seen, time.UnixMilli, now)) == 0
 }
 
 func (a act) when() time.Time { return a.at }
@@ -185,11 +185,14 @@ func pastYear[T any](items []T, when func(T) time.Time, now time.Time) []T {
 
 // prefixes returns "a", "a/b" and "a/b/c" for "a/b/c", united over paths.
 func prefixes(paths []string) []string {
-	var all []string
+	all, previous := make([]string, 0, len(paths)+4), ""
 	for _, path := range paths {
-		for end := len(path); end > 0; end = strings.LastIndexByte(path[:end], '/') {
+		all = append(all, path)
+		// Most paths share their folders with the one before.
+		for end := strings.LastIndexByte(path, '/'); end > 0 && !strings.HasPrefix(previous, path[:end+1]); end = strings.LastIndexByte(path[:end], '/') {
 			all = append(all, path[:end])
 		}
+		previous = path
 	}
 	slices.Sort(all)
 	return slices.Compact(all)

@@ -53,12 +53,17 @@ type sheet struct {
 	candidates []Candidate
 }
 
+// blankSheet returns one that was put back in x.sheets, if there is any.
 func (x *Index) blankSheet() *sheet {
 	if s, ok := x.sheets.Get().(*sheet); ok {
 		clear(s.tallies)
 		clear(s.shared)
 		return s
 	}
+	return x.newSheet()
+}
+
+func (x *Index) newSheet() *sheet {
 	return &sheet{tallies: make([]tally, len(x.people)), shared: make([]int32, len(x.prefixCounts))}
 }
 
@@ -68,11 +73,16 @@ const similarFrom = 0.25
 // Rank returns everyone who may review a change at now, best first. With no
 // review in the past year, file ownership decides among those still around.
 func (x *Index) Rank(change Change, now time.Time) []Candidate {
+	return x.rank(x.newSheet(), change, now)
+}
+
+// rank and its helpers return a list that is part of the sheet.
+func (x *Index) rank(sheet *sheet, change Change, now time.Time) []Candidate {
 	var ranked []Candidate
 	if reviews := pastYear(x.reviews, review.when, now); len(reviews) > 0 {
-		ranked = x.byExperience(change, reviews, now)
+		ranked = x.byExperience(sheet, change, reviews, now)
 	} else {
-		ranked = slices.DeleteFunc(x.ByOwnership(change, now), func(c Candidate) bool { return x.gone(x.id(c.Login), now) })
+		ranked = slices.DeleteFunc(x.byOwnership(sheet, change, now), func(c Candidate) bool { return x.gone(x.id(c.Login), now) })
 	}
 	conflicts := x.conflicts[logins.Key(change.Author)]
 	return slices.DeleteFunc(ranked, func(c Candidate) bool { return conflicts.Has(c.Login) })
@@ -81,8 +91,10 @@ func (x *Index) Rank(change Change, now time.Time) []Candidate {
 // ByOwnership ranks on commits alone, of any age: each of a file's last commits
 // gives its author an equal share of that file.
 func (x *Index) ByOwnership(change Change, now time.Time) []Candidate {
-	sheet := x.blankSheet()
-	defer x.sheets.Put(sheet)
+	return x.byOwnership(x.newSheet(), change, now)
+}
+
+func (x *Index) byOwnership(sheet *sheet, change Change, now time.Time) []Candidate {
 	tallies := sheet.tallies
 	for _, path := range change.Paths[:min(ownershipFiles, len(change.Paths))] {
 		acts := before(x.commits[path], act.when, now)
@@ -92,9 +104,7 @@ func (x *Index) ByOwnership(change Change, now time.Time) []Candidate {
 	return x.ranking(change, sheet, func(t *tally) float64 { return t.commits })
 }
 
-func (x *Index) byExperience(change Change, reviews []review, now time.Time) []Candidate {
-	sheet := x.blankSheet()
-	defer x.sheets.Put(sheet)
+func (x *Index) byExperience(sheet *sheet, change Change, reviews []review, now time.Time) []Candidate {
 	tallies, shared := sheet.tallies, sheet.shared
 	author, decay := x.id(change.Author), 1/x.weight(now)
 	own := x.overlap(change.Paths, shared)
@@ -174,5 +184,5 @@ func (x *Index) ranking(change Change, sheet *sheet, score func(*tally) float64)
 		}
 		return strings.Compare(a.Login, b.Login)
 	})
-	return append([]Candidate(nil), ranked...)
+	return ranked
 }

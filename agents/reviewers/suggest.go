@@ -24,7 +24,9 @@ type Suggestion struct {
 // Suggest returns up to three reviewers, best first. The best by history keeps
 // the first place, and code owners come before anyone else for the other two.
 func (x *Index) Suggest(change Change, now time.Time) []Suggestion {
-	ranked := x.Rank(change, now)
+	sheet := x.blankSheet()
+	defer x.sheets.Put(sheet)
+	ranked := x.rank(sheet, change, now)
 	owners := x.eligibleOwners(change, now)
 	for _, owner := range owners {
 		if !slices.ContainsFunc(ranked, func(c Candidate) bool { return strings.EqualFold(c.Login, owner) }) {

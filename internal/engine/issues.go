@@ -2,6 +2,7 @@ package engine
 
 import (
 	"context"
+	"slices"
 	"strconv"
 
 	"gh-prgenie/internal/forge"
@@ -22,6 +23,7 @@ func (e *Engine) Issues(ctx context.Context, repos ...forge.Repo) ([]queue.Issue
 			return nil, err
 		}
 		membership := state.Membership()
+		all = slices.Grow(all, len(scored))
 		for _, row := range scored {
 			if id, found := membership[row.Number]; found {
 				row.Cluster = strconv.Itoa(id)

@@ -30,7 +30,7 @@ func (e *Engine) Queue(ctx context.Context, repos ...forge.Repo) ([]queue.Row, e
 		maps.Copy(marks.Snoozes, own.Snoozes)
 		maps.Copy(marks.Read, own.Read)
 	}
-	return queue.Arrange(slices.Concat(all...), marks, e.now()), nil
+	return queue.Arrange(marks, e.now(), all...), nil
 }
 
 // Snooze puts a pull request aside until a time or, if that is zero, until someone else acts on it.

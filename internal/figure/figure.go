@@ -34,7 +34,8 @@ func Median(durations []time.Duration) time.Duration {
 	if len(durations) == 0 {
 		return 0
 	}
-	sorted := slices.Sorted(slices.Values(durations))
+	sorted := slices.Clone(durations)
+	slices.Sort(sorted)
 	low, high := sorted[(len(sorted)-1)/2], sorted[len(sorted)/2]
 	return low + (high-low)/2
 }

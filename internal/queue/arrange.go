@@ -36,37 +36,47 @@ type Marks struct {
 	Read map[string]time.Time
 }
 
-// Arrange applies marks to rows of any number of repositories and ranks them: by
+// Arrange applies marks to the rows of any number of repositories and ranks them: by
 // section, then escalation, demand and time waited. It returns a new slice,
 // which can be arranged again.
-func Arrange(rows []Row, marks Marks, now time.Time) []Row {
-	marked := slices.Clone(rows)
-	order := make([]*Row, len(marked))
-	for i := range marked {
-		order[i] = &marked[i]
-		marks.apply(order[i], now)
+func Arrange(marks Marks, now time.Time, repos ...[]Row) []Row {
+	// Rows are large, so each is copied only once, into its place.
+	sections, count := map[Turn][]*Row{}, 0
+	for _, rows := range repos {
+		for i := range rows {
+			turn := marks.turn(&rows[i], now)
+			sections[turn] = append(sections[turn], &rows[i])
+		}
+		count += len(rows)
 	}
-	slices.SortFunc(order, compareRows)
-	ranked := make([]Row, 0, len(rows))
+	ranked := make([]Row, 0, count)
 	for _, turn := range turns() {
-		first := len(ranked)
-		for _, row := range order {
-			if row.Turn == turn {
-				row.Place = place(row, len(ranked)-first+1, now)
-				ranked = append(ranked, *row)
-			}
+		slices.SortFunc(sections[turn], compareRows)
+		for i, source := range sections[turn] {
+			ranked = append(ranked, *source)
+			row := &ranked[len(ranked)-1]
+			marks.apply(row, turn)
+			row.Place = place(row, i+1, now)
 		}
 	}
 	return ranked
 }
 
-func (m Marks) apply(row *Row, now time.Time) {
+func (m Marks) turn(row *Row, now time.Time) Turn {
+	if snooze, ok := m.Snoozes[row.Ref().Key()]; ok && snooze.holds(row, now) {
+		return Snoozed
+	}
+	return row.awakeTurn()
+}
+
+func (r *Row) awakeTurn() Turn { return cmp.Or(r.AwakeTurn, r.Turn, Waiting) }
+
+func (m Marks) apply(row *Row, turn Turn) {
 	key := row.Ref().Key()
 	row.Unread = row.ActiveAt.After(m.Read[key])
-	row.AwakeTurn = cmp.Or(row.AwakeTurn, row.Turn, Waiting)
-	row.Turn, row.Snooze = row.AwakeTurn, nil
-	if snooze, ok := m.Snoozes[key]; ok && snooze.holds(row, now) {
-		row.Turn, row.Snooze = Snoozed, new(snooze)
+	row.AwakeTurn, row.Turn, row.Snooze = row.awakeTurn(), turn, nil
+	if turn == Snoozed {
+		row.Snooze = new(m.Snoozes[key])
 	}
 }
 

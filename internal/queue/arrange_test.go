@@ -22,7 +22,7 @@ func TestRanking(t *testing.T) {
 	facts := factsOf(sample.Pull(1, "ada", 90, "a", sample.Comment("lin", 80)), sample.Pull(2, "ada", 3, "b"),
 		sample.Pull(3, "ada", 30, "c"), sample.Pull(4, "ada", 2, "d"), sample.Pull(5, "ada", 3, "auth/e"))
 	facts.Pulls[3].Closes, facts.Issues = []int{9}, []forge.Issue{sample.Issue(9, "kim", 1)}
-	rows := Arrange(Build(facts), Marks{}, sample.Now())
+	rows := Arrange(Marks{}, sample.Now(), Build(facts))
 	if diff := cmp.Diff([]int{5, 4, 3, 2, 1}, numbers(rows)); diff != "" {
 		t.Error(diff)
 	}
@@ -47,16 +47,16 @@ func TestMarks(t *testing.T) {
 		"the author was active":            {Snooze{Seen: sample.Ago(6)}, Waiting},
 		"the head moved":                   {Snooze{Seen: sample.Ago(3), HeadSHA: "a"}, Waiting},
 	} {
-		got := Arrange(rows, Marks{Snoozes: map[string]Snooze{key: tt.snooze}}, sample.Now())
+		got := Arrange(Marks{Snoozes: map[string]Snooze{key: tt.snooze}}, sample.Now(), rows)
 		if got[0].Turn != tt.want || (got[0].Snooze != nil) != (tt.want == Snoozed) {
 			t.Errorf("%s: turn %s with snooze %v", name, got[0].Turn, got[0].Snooze)
 		}
-		if diff := cmp.Diff(Arrange(rows, Marks{}, sample.Now()), Arrange(got, Marks{}, sample.Now())); diff != "" {
+		if diff := cmp.Diff(Arrange(Marks{}, sample.Now(), rows), Arrange(Marks{}, sample.Now(), got)); diff != "" {
 			t.Errorf("%s: waking leaves a trace: %s", name, diff)
 		}
 	}
 	for readAgo, want := range map[float64]bool{6: true, 3: false} {
-		if got := Arrange(rows, Marks{Read: map[string]time.Time{key: sample.Ago(readAgo)}}, sample.Now()); got[0].Unread != want {
+		if got := Arrange(Marks{Read: map[string]time.Time{key: sample.Ago(readAgo)}}, sample.Now(), rows); got[0].Unread != want {
 			t.Errorf("read %v days ago: unread = %v", readAgo, !want)
 		}
 	}
@@ -65,6 +65,6 @@ func TestMarks(t *testing.T) {
 func BenchmarkArrange(b *testing.B) {
 	rows := Build(crowd(3000))
 	for b.Loop() {
-		Arrange(rows, Marks{}, sample.Now())
+		Arrange(Marks{}, sample.Now(), rows)
 	}
 }

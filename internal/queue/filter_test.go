@@ -16,7 +16,7 @@ func filterRows() []Row {
 	a.Title, a.Labels = "Rotate ÉTÉ keys, std::map", []string{"good first issue"}
 	b.Title, b.Draft, b.Labels = "docs: see https://example.com", true, []string{"kind:bug"}
 	c.Title, c.Checks, c.Mergeable = "Bump yaml", []forge.Check{{Name: "test", State: forge.CheckFailed}}, forge.MergeConflict
-	return Arrange(Build(factsOf(a, b, c)), Marks{}, sample.Now())
+	return Arrange(Marks{}, sample.Now(), Build(factsOf(a, b, c)))
 }
 
 func TestFilter(t *testing.T) {
