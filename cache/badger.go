@@ -25,7 +25,7 @@ func badgerOptions(dir string, kind Kind) badger.Options {
 		WithSyncWrites(kind == Personal).
 		WithDetectConflicts(false). // writes are made one at a time
 		WithMemTableSize(4 << 20).
-		WithBaseTableSize(512 << 10).
+		WithBaseTableSize(2 << 20).
 		WithNumMemtables(2).
 		WithValueThreshold(largeRecord).
 		WithValueLogFileSize(maxRecord).

@@ -20,6 +20,10 @@ import (
 // rescoreAfter is how long rows stand when no fact changes. Scores also move with the clock.
 const rescoreAfter = time.Hour
 
+// restFactor is how many times as long as a scoring took the next one waits,
+// while a person watches. A stream of changes then leaves the cores to their keys.
+const restFactor = 3
+
 // board is a repository's scored rows. It is stored whole, so that a first
 // frame costs one read however many facts lie behind it.
 type board[R any] struct {
@@ -33,6 +37,8 @@ type board[R any] struct {
 type boards struct {
 	// scoring admits one goroutine, so that a change is scored once.
 	scoring sync.Mutex
+	// rested is when the next scoring may start. It is guarded by scoring.
+	rested time.Time
 	pulls   shelf[queue.Row]
 	issues  shelf[queue.IssueRow]
 }
@@ -92,6 +98,11 @@ func (e *Engine) rows[R any](ctx context.Context, repo forge.Repo, s *shelf[R], 
 func (e *Engine) rescore(ctx context.Context, repo forge.Repo) (bool, error) {
 	e.boards.scoring.Lock()
 	defer e.boards.scoring.Unlock()
+	select {
+	case <-time.After(time.Until(e.boards.rested)):
+	case <-ctx.Done():
+		return false, ctx.Err()
+	}
 
 	in, err := e.scoringInputs(ctx, repo)
 	if err != nil {
@@ -107,6 +118,7 @@ func (e *Engine) rescore(ctx context.Context, repo forge.Repo) (bool, error) {
 		return false, err
 	}
 
+	began := time.Now()
 	// The snapshot may be newer than the stamp, which only costs a second scoring.
 	snapshot, err := e.mirror.Snapshot(ctx, repo)
 	if err != nil {
@@ -117,6 +129,7 @@ func (e *Engine) rescore(ctx context.Context, repo forge.Repo) (bool, error) {
 	e.boards.pulls.keep(repo, board[queue.Row]{Stamp: stamp, ScoredAt: now, Rows: queue.Build(facts)})
 	e.boards.issues.keep(repo, board[queue.IssueRow]{Stamp: stamp, ScoredAt: now, Rows: queue.BuildIssues(facts)})
 	if e.watching.Load() {
+		e.boards.rested = time.Now().Add(restFactor * time.Since(began))
 		return true, nil // More changes may follow: the boards are stored at a quiet sync, and at the end.
 	}
 	return true, e.storeBoards(ctx, repo)
