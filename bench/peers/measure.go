@@ -71,6 +71,11 @@ func (a arena) prAgent() contender {
 	}
 }
 
+// has reports whether a commit is in the clone.
+func (a arena) has(sha string) bool {
+	return a.Program("git", "GIT_NO_LAZY_FETCH=1").Command("-C", a.clone, "cat-file", "-e", sha).Run() == nil
+}
+
 // change asks git what a pull request changes.
 func (a arena) change(number int) change {
 	var pull struct{ Base, Head struct{ SHA string } }

@@ -40,14 +40,24 @@ func BenchmarkChosen(b *testing.B) {
 }
 
 // BenchmarkSampled plays ten pull requests that nobody chose: every sixth open one, from the oldest.
+// Where a force-push has taken its recorded head out of the clone, the next one stands in.
 func BenchmarkSampled(b *testing.B) {
 	const sample, step = 10, 6
 	report, a := newReport(b), newArena(b)
-	var open []struct{ Number int }
+	type pull struct {
+		Number int
+		Head   struct{ SHA string }
+	}
+	var open []pull
 	a.Get("/pulls?state=open&sort=created&direction=asc&per_page=100", &open)
 	var all match
 	for i := range sample {
-		number := open[(i+1)*step-1].Number
+		candidates := open[(i+1)*step-1:][:step]
+		at := slices.IndexFunc(candidates, func(p pull) bool { return a.has(p.Head.SHA) })
+		if at < 0 {
+			b.Fatalf("the clone has no head of pull request %d or the next few: fetch refs/pull/*", candidates[0].Number)
+		}
+		number := candidates[at].Number
 		m := a.play(number)
 		report.add(strconv.Itoa(number), m)
 		all.pulls, all.files = all.pulls+1, all.files+m.files
