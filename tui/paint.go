@@ -7,6 +7,8 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 	"github.com/charmbracelet/x/ansi"
+
+	"gh-prgenie/tui/layout"
 )
 
 // paintEvery bounds what a flood of events sends to a slow terminal. A key never waits for it.
@@ -68,10 +70,14 @@ func (p *painter) paint() {
 		if row < len(p.shown) && line == p.shown[row] {
 			continue
 		}
-		line = ansi.Truncate(line, p.width, "")
+		cells := layout.Width(line)
+		if cells > p.width {
+			line = ansi.Truncate(line, p.width, "")
+			cells = layout.Width(line)
+		}
 		changes.WriteString(ansi.CursorPosition(1, row+1) + line)
 		// After a full line the cursor is still on its last cell, which this would erase.
-		if ansi.StringWidth(line) < p.width {
+		if cells < p.width {
 			changes.WriteString(ansi.EraseLineRight)
 		}
 	}

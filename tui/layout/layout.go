@@ -10,9 +10,6 @@ import (
 	"github.com/charmbracelet/x/ansi"
 )
 
-// Width returns the cells that s takes.
-func Width(s string) int { return ansi.StringWidth(s) }
-
 // Fit pads s, or cuts it with an ellipsis, to exactly width cells.
 func Fit(s string, width int) string {
 	if width <= 0 {
