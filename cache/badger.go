@@ -126,3 +126,15 @@ func commit(db *badger.DB, revision uint64, changes []change) error {
 		return nil
 	})
 }
+
+// liveSize returns the bytes of the current keys and values, without reading a value.
+func liveSize(db *badger.DB) (size int64) {
+	txn := db.NewTransaction(false)
+	defer txn.Discard()
+	it := txn.NewIterator(badger.IteratorOptions{})
+	defer it.Close()
+	for it.Rewind(); it.Valid(); it.Next() {
+		size += it.Item().KeySize() + it.Item().ValueSize()
+	}
+	return size
+}

@@ -97,14 +97,24 @@ func (b *burst) commit(changes []change) error {
 		return fmt.Errorf("write to the store in %s: %w", b.dir, err)
 	}
 	b.revision++
-	if b.journal.bloated() && b.needRoom(roomToWrite+b.journal.sum.Size) == nil {
-		if err := b.rewriteJournal(b.currentFormat()); err != nil {
-			// The write is safe in the old journal. Try again when that has doubled.
-			b.journal.base = b.journal.sum.Size
-			b.notice(fmt.Sprintf("The store's backup could not be made smaller: %v.", err))
-		}
-	}
+	b.trimJournal()
 	return nil
+}
+
+// trimJournal rewrites the journal once it is mostly old versions. Writers wait
+// meanwhile, so one that has only grown with its records is left alone.
+func (b *burst) trimJournal() {
+	if !b.journal.bloated() || b.needRoom(roomToWrite+b.journal.sum.Size) != nil {
+		return
+	}
+	if b.journal.base = max(b.journal.base, liveSize(b.db)); !b.journal.bloated() {
+		return
+	}
+	if err := b.rewriteJournal(b.currentFormat()); err != nil {
+		// The write is safe in the old journal. Try again when that has doubled.
+		b.journal.base = b.journal.sum.Size
+		b.notice(fmt.Sprintf("The store's backup could not be made smaller: %v.", err))
+	}
 }
 
 func (b *burst) announce() error {

@@ -17,7 +17,7 @@ type journal struct {
 	// file is nil until the first append.
 	file *os.File
 	sum  sum
-	// base is the size when the journal was last written afresh.
+	// base is the size when the journal was last written afresh, or that of the records if they have outgrown it.
 	base int64
 }
 
@@ -43,7 +43,7 @@ func (j *journal) append(e entry, apply func() error) (err error) {
 	return nil
 }
 
-// bloated reports that the journal has doubled since it was written afresh.
+// bloated reports that the journal is over twice its base.
 func (j *journal) bloated() bool { return j.sum.Size > 2*j.base+journalSlack }
 
 // rewrite replaces the journal with what fill writes.

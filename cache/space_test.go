@@ -1,9 +1,11 @@
 package cache
 
 import (
+	"cmp"
 	"crypto/rand"
 	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
 	"strings"
 	"sync/atomic"
@@ -55,6 +57,19 @@ func TestTheBackupDoesNotGrowWithOverwrites(t *testing.T) {
 	same(t, backup.Size < 2*journalSlack, true)
 	damage(t, s.folder().dir, "personal", nil)
 	same(t, listed(t, open(t, s.folder().dir).notes(Personal)), []note{last})
+}
+
+func TestABackupWithNoOldVersionsIsNotRewritten(t *testing.T) {
+	t.Parallel()
+	s := open(t, t.TempDir())
+	var first os.FileInfo
+	for i := range 20 {
+		must(t, s.notes(Personal).Put(t.Context(), fmt.Sprint(i), note{Text: strings.Repeat("x", 200_000)}))
+		now, err := os.Stat(s.folder().journalPath())
+		must(t, err)
+		first = cmp.Or(first, now)
+		same(t, os.SameFile(first, now), true)
+	}
 }
 
 func BenchmarkOpenAndLoad(b *testing.B) {
