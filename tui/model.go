@@ -6,7 +6,6 @@ import (
 	"time"
 
 	tea "github.com/charmbracelet/bubbletea"
-	"github.com/charmbracelet/x/ansi"
 
 	"gh-prgenie/tui/dialog"
 	"gh-prgenie/tui/keys"
@@ -203,7 +202,7 @@ func (m *model) draw() string {
 func (m *model) clip(screen []string) []string {
 	for i, line := range screen {
 		if layout.Width(line) > m.width {
-			screen[i] = ansi.Truncate(line, m.width, "…")
+			screen[i] = layout.Cut(line, m.width, "…")
 		}
 	}
 	return screen

@@ -72,7 +72,7 @@ func (p *painter) paint() {
 		}
 		cells := layout.Width(line)
 		if cells > p.width {
-			line = ansi.Truncate(line, p.width, "")
+			line = layout.Cut(line, p.width, "")
 			cells = layout.Width(line)
 		}
 		changes.WriteString(ansi.CursorPosition(1, row+1) + line)

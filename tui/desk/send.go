@@ -8,7 +8,6 @@ import (
 	"strings"
 	"sync/atomic"
 
-	"github.com/charmbracelet/x/ansi"
 	"golang.org/x/sync/errgroup"
 
 	"gh-prgenie/internal/engine"
@@ -164,7 +163,7 @@ func gist(post nemoclaw.Post, width int) []string {
 			lines = append(lines, layout.Wrap(line, width)...)
 		}
 		if len(lines) > most {
-			lines = append(lines[:most-1], ansi.Truncate(lines[most-1]+" …", width, "…"))
+			lines = append(lines[:most-1], layout.Cut(lines[most-1]+" …", width, "…"))
 			break
 		}
 	}

@@ -23,7 +23,7 @@ func room(screen []string, width, widest int) (int, int) {
 // box draws body and foot, inner cells wide, in a border in the middle of the screen.
 func box(th *theme.Theme, screen []string, width, inner int, title string, body []string, foot string) []string {
 	edge := th.Accent.Render
-	title = ansi.Truncate(term.Line(title), inner-2, "…")
+	title = layout.Cut(term.Line(title), inner-2, "…")
 	lines := []string{edge("╭─ ") + th.Bold.Render(title) + edge(" "+strings.Repeat("─", max(0, inner-layout.Width(title)-1))+"╮")}
 	for _, line := range append(body, "", foot) {
 		lines = append(lines, edge("│ ")+layout.Fit(line, inner)+ansi.ResetStyle+edge(" │"))
@@ -36,7 +36,7 @@ func box(th *theme.Theme, screen []string, width, inner int, title string, body 
 		behind := ansi.Strip(screen[y])
 		screen[y] = th.Rule.Render(behind)
 		if y >= top && y-top < len(lines) {
-			before, after := ansi.Truncate(behind, left, ""), layout.From(behind, left+inner+4)
+			before, after := layout.Cut(behind, left, ""), layout.From(behind, left+inner+4)
 			screen[y] = th.Rule.Render(layout.Fit(before, left)) + lines[y-top] + th.Rule.Render(strings.TrimRight(after, " "))
 		}
 	}

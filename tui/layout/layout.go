@@ -17,11 +17,14 @@ func Fit(s string, width int) string {
 	}
 	have := Width(s)
 	if have > width {
-		s = ansi.Truncate(s, width, "…")
+		s = Cut(s, width, "…")
 		have = Width(s)
 	}
 	return s + strings.Repeat(" ", max(0, width-have))
 }
+
+// Cut shortens s to at most width cells. If that takes anything away, it ends in tail.
+func Cut(s string, width int, tail string) string { return ansi.Truncate(cuttable(s), width, tail) }
 
 // Spread puts left and right at the ends of one line. Left gives way.
 func Spread(left, right string, width int) string {
@@ -43,7 +46,12 @@ func Tall(lines []string, height int) []string {
 func Wrap(text string, width int) []string {
 	width = max(1, width)
 	// Wrap alone lets a hyphen hang over the edge.
-	return strings.Split(ansi.Hardwrap(ansi.Wrap(ExpandTabs(text), width, ""), width, true), "\n")
+	return Break(ansi.Wrap(cuttable(ExpandTabs(text)), width, ""), width)
+}
+
+// Break breaks text into lines of at most width cells, also within words.
+func Break(text string, width int) []string {
+	return strings.Split(ansi.Hardwrap(cuttable(text), width, true), "\n")
 }
 
 // Hang wraps text after a prefix, and indents the lines that follow to match.
@@ -127,6 +135,7 @@ func From(s string, cells int) string {
 	if want <= 0 {
 		return ""
 	}
+	s = cuttable(s)
 	rest := ansi.TruncateLeft(s, cells, "")
 	if Width(rest) > want {
 		rest = " " + ansi.TruncateLeft(s, cells+1, "")

@@ -13,7 +13,7 @@ import (
 )
 
 func TestFitAndWrapKeepToTheWidth(t *testing.T) {
-	piece := rapid.SampledFrom([]string{"a", "word", " ", "-", "日本", "👩‍💻", "é", "\x1b[1mb\x1b[22m"})
+	piece := rapid.SampledFrom([]string{"a", "word", " ", "-", "日本", "👩‍💻", "1\ufe0f\u20e3", "#\ufe0f", "a\ufe0f", "é", "\x1b[1mb\x1b[22m"})
 	rapid.Check(t, func(t *rapid.T) {
 		text := strings.Join(rapid.SliceOfN(piece, 0, 30).Draw(t, "text"), "")
 		width := rapid.IntRange(2, 30).Draw(t, "width")

@@ -1,6 +1,7 @@
 package layout
 
 import (
+	"regexp"
 	"strings"
 	"sync"
 	"unicode/utf8"
@@ -53,4 +54,15 @@ func styleLength(s string) int {
 		return 0
 	}
 	return len(s) - len(end) + 1
+}
+
+var keycap = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`([0-9#*])\x{fe0f}(\x{20e3}?)`) })
+
+// cuttable returns s, as wide as it was, with each keycap emoji as its narrow form
+// and a blank. The ansi package measures a keycap as two cells, but cuts it as one.
+func cuttable(s string) string {
+	if !strings.Contains(s, "\ufe0f") {
+		return s
+	}
+	return keycap().ReplaceAllString(s, "$1$2 ")
 }

@@ -121,7 +121,7 @@ func (r *Renderer) render(source string, width int) []string {
 		}
 		blank = line == ""
 		// Unspaced CJK and long URLs overflow glamour's word wrap.
-		for part := range strings.SplitSeq(ansi.Hardwrap(line, width, true), "\n") {
+		for _, part := range layout.Break(line, width) {
 			if strings.Contains(part, "\x1b") {
 				part += ansi.ResetStyle
 			}
