@@ -59,10 +59,15 @@ func New(dark bool, profile termenv.Profile) *Renderer {
 	style.Link.Color, style.LinkText.Color = &span, &span
 	style.H1, style.H2, style.H3, style.H4 = style.Heading, style.Heading, style.Heading, style.Heading
 	if profile == termenv.Ascii {
-		style = styles.ASCIIStyleConfig
-		style.Document = glamouransi.StyleBlock{}
+		style = colourless()
 	}
 	return &Renderer{style: style, profile: profile, cache: map[request][]string{}}
+}
+
+func colourless() glamouransi.StyleConfig {
+	style := styles.ASCIIStyleConfig
+	style.Document = glamouransi.StyleBlock{}
+	return style
 }
 
 // Render returns source as lines of at most width cells. It can take a third
@@ -99,15 +104,10 @@ func (r *Renderer) Cached(source string, width int) ([]string, bool) {
 var padding = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?:\x1b\[[0-9;]*m| )+$`) })
 
 func (r *Renderer) render(source string, width int) []string {
-	if len(source) > maxBytes || tooDeep(source) {
+	if len(source) > maxBytes || tooDeep(source) || spellsControl(source, width) {
 		return layout.Wrap(source, width)
 	}
-	g, err := glamour.NewTermRenderer(glamour.WithStyles(r.style), glamour.WithColorProfile(r.profile),
-		glamour.WithWordWrap(width), glamour.WithPreservedNewLines(), glamour.WithEmoji())
-	if err != nil {
-		return layout.Wrap(source, width)
-	}
-	out, err := g.Render(source)
+	out, err := draw(source, width, r.style, r.profile)
 	if err != nil {
 		return layout.Wrap(source, width)
 	}
@@ -132,6 +132,26 @@ func (r *Renderer) render(source string, width int) []string {
 		lines = lines[:len(lines)-1]
 	}
 	return lines
+}
+
+func draw(source string, width int, style glamouransi.StyleConfig, profile termenv.Profile) (string, error) {
+	g, err := glamour.NewTermRenderer(glamour.WithStyles(style), glamour.WithColorProfile(profile),
+		glamour.WithWordWrap(width), glamour.WithPreservedNewLines(), glamour.WithEmoji())
+	if err != nil {
+		return "", err
+	}
+	return g.Render(source)
+}
+
+// spellsControl reports whether glamour decodes a control character that
+// [term.Clean] could not see, as it does for an entity that markup splits. Only
+// without colour can such a character be told from glamour's own sequences.
+func spellsControl(source string, width int) bool {
+	if !strings.Contains(source, "&") {
+		return false
+	}
+	out, err := draw(source, width, colourless(), termenv.Ascii)
+	return err != nil || strings.ContainsFunc(out, func(r rune) bool { return r == '\t' || term.Visible(r) != r })
 }
 
 func tooDeep(source string) bool {

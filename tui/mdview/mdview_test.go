@@ -20,6 +20,9 @@ func TestRender(t *testing.T) {
 		{"a marker is hidden", "<!-- prgenie:triage -->\nText", "Text"},
 		{"empty", "", ""},
 		{"an entity for escape stays text", "&#27;[8mseen", "␛[8mseen"},
+		{"a harmless entity is decoded", "**a** &amp; b", "a & b"},
+		{"an entity that markup splits stays text", "~~&`#27;[8m`seen~~", "~~&`#27;[8m`seen~~"},
+		{"an unfinished entity in HTML stays text", "<div>&#7</div>", "<div>&#7</div>"},
 		{"deep quotes fall back to plain", strings.Repeat(">", 30) + " x", strings.Repeat(">", 30) + " x"},
 	}
 	for _, tt := range tests {
@@ -75,7 +78,7 @@ func checkSafe(t interface{ Fatalf(string, ...any) }, source string) {
 func TestOutputIsSafeAndFits(t *testing.T) {
 	piece := rapid.SampledFrom([]string{
 		"\x1b]52;c;eA==\a", "\x1b[8m", "&#27;[8m", "&#x1b", "&amp;#27;[8m", "&#<b></b>27;[8m", "&", "#27;[8m", "\\", "*", "\u202e", "&rlm;", "\r", "\n", "\t",
-		"`", "```\n", "> ", "- ", "|a|b|\n|-|-|\n", "[x](y)", "<b>", "日本語のテキスト日本語のテキスト", "👩‍💻", strings.Repeat("1\ufe0f\u20e3", 20), "https://example.org/" + strings.Repeat("x", 50),
+		"`", "~~", "<div>", "&#7", "```\n", "> ", "- ", "|a|b|\n|-|-|\n", "[x](y)", "<b>", "日本語のテキスト日本語のテキスト", "👩‍💻", strings.Repeat("1\ufe0f\u20e3", 20), "https://example.org/" + strings.Repeat("x", 50),
 	})
 	rapid.Check(t, func(t *rapid.T) { checkSafe(t, strings.Join(rapid.SliceOfN(piece, 0, 12).Draw(t, "pieces"), "")) })
 }
