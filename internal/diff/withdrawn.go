@@ -15,6 +15,9 @@ const TakenBack forge.FileStatus = "taken back"
 func Withdrawn(earlier, current []forge.Patch) []forge.Patch {
 	after := map[string]File{}
 	for _, f := range Parse(current) {
+		if _, taken := after[f.OldPath]; f.OldPath != "" && !taken {
+			after[f.OldPath] = f // A change that has moved with its file still stands.
+		}
 		after[f.Path] = f
 	}
 	var undone []forge.Patch
@@ -56,6 +59,15 @@ func (h Hunk) reversed() Hunk {
 	undo := Hunk{Section: h.Section, Start: 1}
 	for _, l := range h.Lines {
 		undo.Lines = append(undo.Lines, Line{Kind: opposite[l.Kind], Old: l.New, New: l.Old, Text: l.Text})
+	}
+	// Within each run of changes, a diff has the deleted lines first. Their New is 0.
+	for start := 0; start < len(undo.Lines); start++ {
+		end := start
+		for end < len(undo.Lines) && undo.Lines[end].changed() {
+			end++
+		}
+		slices.SortStableFunc(undo.Lines[start:end], func(a, b Line) int { return cmp.Compare(a.New, b.New) })
+		start = end
 	}
 	return undo
 }

@@ -26,6 +26,8 @@ func TestWithdrawnUndoesWhatHasNoSuccessor(t *testing.T) {
 		"edits":         {[]forge.Patch{patch("a", check+"@@ -50,1 +51,1 @@\n-max = 1\n+max = 3\n"), patch("new", "@@ -0,0 +1 @@\n+y\n")}, map[string]string{}},
 		"a hidden diff": {[]forge.Patch{withheld, earlier[1]}, map[string]string{}},
 		"a hunk":        {[]forge.Patch{patch("a", limit), earlier[1]}, map[string]string{"a": noCheck}},
+		"a replacement": {[]forge.Patch{patch("a", check), earlier[1]}, map[string]string{"a": "@@ -51,1 +50,1 @@\n-max = 2\n+max = 1\n"}},
+		"a rename":      {[]forge.Patch{{Path: "b", OldPath: "a", Status: forge.Renamed, Text: check + limit}, earlier[1]}, map[string]string{}},
 		"a file":        {earlier[:1], map[string]string{"new": "@@ -1,1 +0,0 @@\n-x\n"}},
 		"a hunk, with another moved into its place": {
 			[]forge.Patch{patch("a", "@@ -10,1 +10,1 @@\n-max = 1\n+max = 2\n"), earlier[1]}, map[string]string{"a": noCheck},
