@@ -71,7 +71,7 @@ func (c *cli) diffCommand() *cobra.Command {
 		Use: "diff [REPO] N", Short: "Show a pull request's change",
 		Example: examples("diff cli/cli 1234", "diff 1234 --since-review"),
 	}
-	since := cmd.Flags().Bool("since-review", false, "show only what is new since your last review")
+	since := cmd.Flags().Bool("since-review", false, "show only what is new or taken back since your last review")
 	return c.withItem(cmd, func(ctx context.Context, ref forge.Ref) error {
 		if err := c.refresh(ctx, false, ref.Repo); err != nil {
 			return err
