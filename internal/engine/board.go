@@ -39,8 +39,8 @@ type boards struct {
 	scoring sync.Mutex
 	// rested is when the next scoring may start. It is guarded by scoring.
 	rested time.Time
-	pulls   shelf[queue.Row]
-	issues  shelf[queue.IssueRow]
+	pulls  shelf[queue.Row]
+	issues shelf[queue.IssueRow]
 }
 
 // shelf holds boards of one kind in front of their table.
