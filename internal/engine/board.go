@@ -37,8 +37,8 @@ type board[R any] struct {
 type boards struct {
 	// scoring admits one goroutine, so that a change is scored once.
 	scoring sync.Mutex
-	// rested is when the next scoring may start. It is guarded by scoring.
-	rested time.Time
+	// rested is when each repository may be scored again. It is guarded by scoring.
+	rested map[string]time.Time
 	pulls  shelf[queue.Row]
 	issues shelf[queue.IssueRow]
 }
@@ -98,8 +98,11 @@ func (e *Engine) rows[R any](ctx context.Context, repo forge.Repo, s *shelf[R], 
 func (e *Engine) rescore(ctx context.Context, repo forge.Repo) (bool, error) {
 	e.boards.scoring.Lock()
 	defer e.boards.scoring.Unlock()
+	if current, err := e.boardsCurrent(ctx, repo); current || err != nil {
+		return false, err
+	}
 	select {
-	case <-time.After(time.Until(e.boards.rested)):
+	case <-time.After(time.Until(e.boards.rested[repo.Key()])):
 	case <-ctx.Done():
 		return false, ctx.Err()
 	}
@@ -109,15 +112,6 @@ func (e *Engine) rescore(ctx context.Context, repo forge.Repo) (bool, error) {
 		return false, err
 	}
 	stamp, now := in.stamp(), e.now()
-	pulls, havePulls, err := e.boards.pulls.find(ctx, e.fetched.pulls, repo, stamp)
-	if err != nil {
-		return false, err
-	}
-	_, haveIssues, err := e.boards.issues.find(ctx, e.fetched.issues, repo, stamp)
-	if err != nil || (havePulls && haveIssues && now.Sub(pulls.ScoredAt) < rescoreAfter) {
-		return false, err
-	}
-
 	began := time.Now()
 	// The snapshot may be newer than the stamp, which only costs a second scoring.
 	snapshot, err := e.mirror.Snapshot(ctx, repo)
@@ -129,10 +123,25 @@ func (e *Engine) rescore(ctx context.Context, repo forge.Repo) (bool, error) {
 	e.boards.pulls.keep(repo, board[queue.Row]{Stamp: stamp, ScoredAt: now, Rows: queue.Build(facts)})
 	e.boards.issues.keep(repo, board[queue.IssueRow]{Stamp: stamp, ScoredAt: now, Rows: queue.BuildIssues(facts)})
 	if e.watching.Load() {
-		e.boards.rested = time.Now().Add(restFactor * time.Since(began))
+		e.boards.rested = made(e.boards.rested)
+		e.boards.rested[repo.Key()] = time.Now().Add(restFactor * time.Since(began))
 		return true, nil // More changes may follow: the boards are stored at a quiet sync, and at the end.
 	}
 	return true, e.storeBoards(ctx, repo)
+}
+
+func (e *Engine) boardsCurrent(ctx context.Context, repo forge.Repo) (bool, error) {
+	in, err := e.scoringInputs(ctx, repo)
+	if err != nil {
+		return false, err
+	}
+	stamp := in.stamp()
+	pulls, havePulls, err := e.boards.pulls.find(ctx, e.fetched.pulls, repo, stamp)
+	if err != nil {
+		return false, err
+	}
+	_, haveIssues, err := e.boards.issues.find(ctx, e.fetched.issues, repo, stamp)
+	return havePulls && haveIssues && e.now().Sub(pulls.ScoredAt) < rescoreAfter, err
 }
 
 // storeBoards writes the boards for the next start. One that is lost only has to be scored again.
