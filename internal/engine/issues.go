@@ -35,6 +35,18 @@ func (e *Engine) Issues(ctx context.Context, repos ...forge.Repo) ([]queue.Issue
 	return all, nil
 }
 
+// CountIssues returns how many rows [Engine.Issues] would.
+func (e *Engine) CountIssues(ctx context.Context, repos ...forge.Repo) (count int, err error) {
+	for _, repo := range repos {
+		scored, err := e.issueRows(ctx, repo)
+		if err != nil {
+			return 0, err
+		}
+		count += len(scored)
+	}
+	return count, nil
+}
+
 func (e *Engine) issueRows(ctx context.Context, repo forge.Repo) ([]queue.IssueRow, error) {
 	return e.rows(ctx, repo, &e.boards.issues, e.fetched.issues)
 }

@@ -26,6 +26,7 @@ import (
 type Engine interface {
 	talk.Engine
 	Issues(context.Context, ...forge.Repo) ([]queue.IssueRow, error)
+	CountIssues(context.Context, ...forge.Repo) (int, error)
 	Item(context.Context, forge.Ref) (forge.Item, bool, error)
 	Clusters(context.Context, forge.Repo) ([]cluster.Cluster, error)
 	SplitCluster(ctx context.Context, repo forge.Repo, id int, numbers ...int) error
@@ -45,6 +46,7 @@ type Deps struct {
 // Pane is the list of issues.
 type Pane struct {
 	Deps
+	count    pane.Value[struct{}, int]
 	data     pane.Value[struct{}, listing]
 	loads    int // of data, when the table was filled
 	unfolded map[string]bool
@@ -57,14 +59,18 @@ type Pane struct {
 // New returns the pane.
 func New(d Deps) *Pane {
 	p := &Pane{Deps: d, unfolded: map[string]bool{}, table: list.NewTable(entry.id), preview: &preview{Deps: d, talk: talk.New(d.Host, d.Engine)}}
-	p.data.Topic, p.preview.body.Topic = engine.TopicRows, engine.TopicRows
+	p.count.Topic, p.data.Topic, p.preview.body.Topic = engine.TopicRows, engine.TopicRows, engine.TopicRows
 	return p
 }
 
-// Count returns the number of open issues, once it is known.
+// Count returns the number of open issues, once it is known. The list is loaded
+// once ahead of time, and after that only while it is on screen.
 func (p *Pane) Count() (int, bool) {
-	p.data.Want(p.Host, struct{}{}, p.load)
-	return p.data.Data.issues, p.data.Ready
+	if !p.data.Ready {
+		p.data.Want(p.Host, struct{}{}, p.load)
+	}
+	p.count.Want(p.Host, struct{}{}, func(ctx context.Context) (int, error) { return p.Engine.CountIssues(ctx, p.Repos...) })
+	return p.count.Data, p.count.Ready
 }
 
 // Scopes implements [pane.Pane].
@@ -85,7 +91,7 @@ func (p *Pane) Hints() []keys.Hint {
 // Draw implements [pane.Pane].
 func (p *Pane) Draw(width, height int) []string {
 	th := p.Host.Theme
-	if p.Count(); p.loads != p.data.Loads {
+	if p.data.Want(p.Host, struct{}{}, p.load); p.loads != p.data.Loads {
 		p.loads = p.data.Loads
 		p.table.Set(p.entries())
 	}
