@@ -14,7 +14,7 @@ import (
 
 // consoleGCPercent trades time for memory. The console stays open all day with
 // its rows in memory, and by Go's default would take twice their size.
-const consoleGCPercent = 25
+const consoleGCPercent = 35
 
 // consoleThreads is the least number of threads that run the console's code. With
 // as few as a small machine has cores, a key waits for Go to preempt the scoring.
