@@ -10,6 +10,7 @@ import (
 	"gh-prgenie/agents/changelog"
 	"gh-prgenie/internal/config"
 	"gh-prgenie/internal/forge"
+	"gh-prgenie/internal/forge/sample"
 )
 
 func add(text, section string) string {
@@ -77,7 +78,7 @@ func checkInsertion(t interface{ Fatalf(string, ...any) }, before string) {
 
 func TestAnEntryOnlyEverAdds(t *testing.T) {
 	line := rapid.SampledFrom([]string{"", "# Log", "## Unreleased", "## 1.0", "### Fixed", "### Added", "- a", "---", "===", "Next", "```", "[a]: b", "[1.0]: b", "<!--", "text\r"})
-	rapid.Check(t, func(t *rapid.T) { checkInsertion(t, strings.Join(rapid.SliceOf(line).Draw(t, "lines"), "\n")) })
+	sample.Check(t, func(t *rapid.T) { checkInsertion(t, strings.Join(rapid.SliceOf(line).Draw(t, "lines"), "\n")) })
 }
 
 func FuzzWith(f *testing.F) {

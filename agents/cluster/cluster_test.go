@@ -16,6 +16,7 @@ import (
 	"pgregory.net/rapid"
 
 	"gh-prgenie/agents/cluster"
+	"gh-prgenie/internal/forge/sample"
 	"gh-prgenie/internal/llm"
 	"gh-prgenie/internal/llm/llmtest"
 )
@@ -218,7 +219,7 @@ func TestABacklogIsWorkedOffWithinTheWindow(t *testing.T) {
 func TestAnyHistoryKeepsClustersSound(t *testing.T) {
 	all := append(uploads(), newcomer, cluster.Issue{Number: 7, Title: "Dark theme"}, cluster.Issue{Number: 8, Title: "Dark theme colours"})
 	numbers := rapid.SliceOfN(rapid.IntRange(0, 9), 0, 8)
-	rapid.Check(t, func(t *rapid.T) {
+	sample.Check(t, func(t *rapid.T) {
 		var s cluster.State
 		commented := map[int]int{}
 		for range 6 {

@@ -6,6 +6,8 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 	"pgregory.net/rapid"
+
+	"gh-prgenie/internal/forge/sample"
 )
 
 func TestMermaid(t *testing.T) {
@@ -24,7 +26,7 @@ func TestMermaid(t *testing.T) {
 func TestAnyWordsStayWithinTheGrammar(t *testing.T) {
 	const text = `"(?:[\pL\pN ,/]|#\d+;)+"`
 	grammar := regexp.MustCompile(`^(?:flowchart (?:LR|TD)(?:\n  n\d+\[` + text + `\])+(?:\n  n\d+ -->(?:\|` + text + `\|)? n\d+)+)?$`)
-	rapid.Check(t, func(t *rapid.T) {
+	sample.Check(t, func(t *rapid.T) {
 		if chart := mermaid(rapid.SliceOf(rapid.Make[Edge]()).Draw(t, "edges")); !grammar.MatchString(chart) {
 			t.Fatalf("outside the grammar:\n%s", chart)
 		}

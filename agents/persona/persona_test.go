@@ -14,6 +14,7 @@ import (
 	"gh-prgenie/agents/persona"
 	"gh-prgenie/internal/config"
 	"gh-prgenie/internal/forge"
+	"gh-prgenie/internal/forge/sample"
 	"gh-prgenie/internal/llm"
 	"gh-prgenie/internal/llm/llmtest"
 )
@@ -145,7 +146,7 @@ func TestBadEditsSayWhy(t *testing.T) {
 
 func TestAnUntouchedFileChangesNothing(t *testing.T) {
 	phrase := rapid.StringMatching(`[-a-z#:"'*é]{1,5}( [a-z:#]{1,5})?`)
-	rapid.Check(t, func(t *rapid.T) {
+	sample.Check(t, func(t *rapid.T) {
 		edits := persona.Edits{
 			Tone:       rapid.Ptr(rapid.OneOf(phrase, rapid.Just("dry")), true).Draw(t, "tone"),
 			Strictness: rapid.Ptr(rapid.Float64Range(0, 1), true).Draw(t, "strictness"),

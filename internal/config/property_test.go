@@ -2,10 +2,8 @@ package config_test
 
 import (
 	"errors"
-	"flag"
 	"fmt"
 	"io/fs"
-	"os"
 	"reflect"
 	"regexp"
 	"slices"
@@ -18,15 +16,8 @@ import (
 
 	"gh-prgenie/internal/config"
 	"gh-prgenie/internal/config/document"
+	"gh-prgenie/internal/forge/sample"
 )
-
-func TestMain(m *testing.M) {
-	// A seed on the command line is parsed later, and wins.
-	if err := flag.Set("rapid.seed", "1"); err != nil {
-		panic(err)
-	}
-	os.Exit(m.Run())
-}
 
 // operatorKeys returns every name by which an endpoint, a secret or a host path is set, here or in PR-Agent.
 func operatorKeys() []string {
@@ -133,7 +124,7 @@ func TestNoMixOfKeysReachesBeyondItsSources(t *testing.T) {
 		layers := untrusted(keys.Draw(t, "key"), rapid.SampledFrom(hostileValues()).Draw(t, "value"))
 		return rapid.SampledFrom(layers).Draw(t, "layer")
 	})
-	rapid.Check(t, func(t *rapid.T) {
+	sample.Check(t, func(t *rapid.T) {
 		if err := violation(rapid.SliceOfN(layer, 1, 8).Draw(t, "layers")...); err != nil {
 			t.Fatal(err)
 		}

@@ -11,6 +11,7 @@ import (
 
 	"gh-prgenie/internal/diff"
 	"gh-prgenie/internal/forge"
+	"gh-prgenie/internal/forge/sample"
 )
 
 // options counts a byte as a token.
@@ -104,7 +105,7 @@ func TestPackClipsAHugeLine(t *testing.T) {
 }
 
 func TestPackSendsEachChangedLineOnceOrSaysSo(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	sample.Check(t, func(t *rapid.T) {
 		var patches []forge.Patch
 		for i := range rapid.IntRange(1, 6).Draw(t, "files") {
 			marks := append(rapid.SliceOfN(rapid.SampledFrom([]string{" ", "+", "-"}), 0, 40).Draw(t, "marks"), "+")

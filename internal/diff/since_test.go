@@ -11,6 +11,7 @@ import (
 
 	"gh-prgenie/internal/diff"
 	"gh-prgenie/internal/forge"
+	"gh-prgenie/internal/forge/sample"
 )
 
 func TestSinceIgnoresMovedHunks(t *testing.T) {
@@ -55,7 +56,7 @@ func TestSinceShowsEveryNewLineWhereItIs(t *testing.T) {
 		header := fmt.Sprintf("@@ -5,%d +9,%d @@", len(lines)-strings.Count(text, "\n+"), len(lines)-strings.Count(text, "\n-"))
 		return []forge.Patch{patch("a", header+text+"\n")}
 	}
-	rapid.Check(t, func(t *rapid.T) {
+	sample.Check(t, func(t *rapid.T) {
 		lines := append(rapid.SliceOfN(line, 0, 60).Draw(t, "lines"), " c", "+end")
 		added := rapid.SampledFrom([]string{"+new", "-new"}).Draw(t, "new")
 		current := hunk(slices.Insert(slices.Clone(lines), rapid.IntRange(0, len(lines)).Draw(t, "at"), added))

@@ -11,7 +11,7 @@ import (
 	"gh-prgenie/internal/forge"
 )
 
-const sample = `diff --git a/main.go b/main.go
+const sampleDiff = `diff --git a/main.go b/main.go
 index 1111111..2222222 100644
 --- a/main.go
 +++ b/main.go
@@ -54,18 +54,18 @@ func TestSplit(t *testing.T) {
 		{Path: "café menu.md", Status: forge.Added, Additions: 1, Text: "@@ -0,0 +1,1 @@\n+thé\n"},
 		{Path: "gone.go", Status: forge.Deleted, Deletions: 1, Text: "@@ -1,1 +0,0 @@\n-bye\n"},
 	}
-	crlf := strings.ReplaceAll(sample, "\n", "\r\n")
+	crlf := strings.ReplaceAll(sampleDiff, "\n", "\r\n")
 	utf16, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(crlf)
 	if err != nil {
 		t.Fatal(err)
 	}
 	for name, raw := range map[string]string{
-		"clean":            sample,
+		"clean":            sampleDiff,
 		"CRLF":             crlf,
-		"BOM":              "\uFEFF" + sample,
+		"BOM":              "\uFEFF" + sampleDiff,
 		"UTF-16":           utf16,
-		"no final newline": strings.TrimSuffix(sample, "\n"),
-		"mailed":           "From: a\nSubject: b\n\n---\n main.go | 2 +-\n\n" + sample + "-- \n2.43.0\n",
+		"no final newline": strings.TrimSuffix(sampleDiff, "\n"),
+		"mailed":           "From: a\nSubject: b\n\n---\n main.go | 2 +-\n\n" + sampleDiff + "-- \n2.43.0\n",
 	} {
 		got, err := diff.Split(raw)
 		if d := cmp.Diff(want, got); err != nil || d != "" {
@@ -115,7 +115,7 @@ func TestParseNumbersLines(t *testing.T) {
 }
 
 func FuzzSplit(f *testing.F) {
-	f.Add(sample, "new")
+	f.Add(sampleDiff, "new")
 	f.Add("--- a\n+++ b\n@@ -0,1 +0,1 @@\n-x\n+y\n", "-x\n+y")
 	f.Fuzz(func(t *testing.T, raw, quote string) {
 		patches, err := diff.Split(raw)

@@ -8,6 +8,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"gh-prgenie/internal/forge/sample"
 	"gh-prgenie/internal/llm"
 	"gh-prgenie/internal/llm/llmtest"
 )
@@ -79,7 +80,7 @@ func TestAskWithinHalvesTwice(t *testing.T) {
 }
 
 func TestTokensAndClip(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	sample.Check(t, func(t *rapid.T) {
 		a, b, n := rapid.String().Draw(t, "a"), rapid.String().Draw(t, "b"), rapid.IntRange(-1, 30).Draw(t, "n")
 		if llm.Tokens(a+b) > llm.Tokens(a)+llm.Tokens(b) {
 			t.Error("the whole costs more than its parts")

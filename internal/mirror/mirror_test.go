@@ -15,6 +15,7 @@ import (
 
 	"gh-prgenie/cache"
 	"gh-prgenie/internal/forge"
+	"gh-prgenie/internal/forge/sample"
 	"gh-prgenie/internal/mirror"
 )
 
@@ -112,7 +113,7 @@ func TestUnchangedSync(t *testing.T) {
 
 // However syncs are cut short while the forge changes, a whole one levels the mirror.
 func TestInterruptedSyncsLoseNothing(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	sample.Check(t, func(t *rapid.T) {
 		w := small()
 		for range rapid.IntRange(1, 5).Draw(t, "rounds") {
 			left := rapid.IntRange(0, 8).Draw(t, "pages before the cut")

@@ -9,12 +9,13 @@ import (
 	"github.com/muesli/termenv"
 	"pgregory.net/rapid"
 
+	"gh-prgenie/internal/forge/sample"
 	"gh-prgenie/tui/theme"
 )
 
 func TestFitAndWrapKeepToTheWidth(t *testing.T) {
 	piece := rapid.SampledFrom([]string{"a", "word", " ", "-", "日本", "👩‍💻", "1\ufe0f\u20e3", "#\ufe0f", "a\ufe0f", "é", "\x1b[1mb\x1b[22m"})
-	rapid.Check(t, func(t *rapid.T) {
+	sample.Check(t, func(t *rapid.T) {
 		text := strings.Join(rapid.SliceOfN(piece, 0, 30).Draw(t, "text"), "")
 		width := rapid.IntRange(2, 30).Draw(t, "width")
 		if got := Width(Fit(text, width)); got != width {

@@ -8,6 +8,8 @@ import (
 	"github.com/charmbracelet/x/ansi"
 	"github.com/muesli/termenv"
 	"pgregory.net/rapid"
+
+	"gh-prgenie/internal/forge/sample"
 )
 
 func plain(lines []string) string { return ansi.Strip(strings.Join(lines, "\n")) }
@@ -80,7 +82,7 @@ func TestOutputIsSafeAndFits(t *testing.T) {
 		"\x1b]52;c;eA==\a", "\x1b[8m", "&#27;[8m", "&#x1b", "&amp;#27;[8m", "&#<b></b>27;[8m", "&", "#27;[8m", "\\", "*", "\u202e", "&rlm;", "\r", "\n", "\t",
 		"`", "~~", "<div>", "&#7", "```\n", "> ", "- ", "|a|b|\n|-|-|\n", "[x](y)", "<b>", "日本語のテキスト日本語のテキスト", "👩‍💻", strings.Repeat("1\ufe0f\u20e3", 20), "https://example.org/" + strings.Repeat("x", 50),
 	})
-	rapid.Check(t, func(t *rapid.T) { checkSafe(t, strings.Join(rapid.SliceOfN(piece, 0, 12).Draw(t, "pieces"), "")) })
+	sample.Check(t, func(t *rapid.T) { checkSafe(t, strings.Join(rapid.SliceOfN(piece, 0, 12).Draw(t, "pieces"), "")) })
 }
 
 func FuzzRender(f *testing.F) {

@@ -8,6 +8,7 @@ import (
 
 	"gh-prgenie/internal/diff"
 	"gh-prgenie/internal/forge"
+	"gh-prgenie/internal/forge/sample"
 )
 
 func TestSplit(t *testing.T) {
@@ -28,7 +29,7 @@ func TestSplit(t *testing.T) {
 
 func TestSplitUndoesJoin(t *testing.T) {
 	line := rapid.SampledFrom([]string{"code", "\tindented", "", "```", "````", "```suggestion"})
-	rapid.Check(t, func(t *rapid.T) {
+	sample.Check(t, func(t *rapid.T) {
 		code := asSuggestion(strings.Join(rapid.SliceOf(line).Draw(t, "lines"), "\n"))
 		if body, suggestion, err := split(join("why", code), "old"); body != "why" || suggestion != code || err != nil {
 			t.Fatalf("got %q, %q, %v", body, suggestion, err)

@@ -11,6 +11,7 @@ import (
 	"pgregory.net/rapid"
 
 	"gh-prgenie/internal/forge/allow"
+	"gh-prgenie/internal/forge/sample"
 )
 
 type recorder struct{ bodies []string }
@@ -102,7 +103,7 @@ func checkLiteral(t rapid.TB, text string) {
 
 func TestStringsAreOpaque(t *testing.T) {
 	pieces := rapid.SliceOf(rapid.SampledFrom([]string{`"`, `\`, "#", "\n", "mutation", "é"}))
-	rapid.Check(t, func(t *rapid.T) { checkLiteral(t, strings.Join(pieces.Draw(t, "pieces"), "")) })
+	sample.Check(t, func(t *rapid.T) { checkLiteral(t, strings.Join(pieces.Draw(t, "pieces"), "")) })
 }
 
 func FuzzStringsAreOpaque(f *testing.F) {
