@@ -123,7 +123,6 @@ func (e *Engine) rescore(ctx context.Context, repo forge.Repo) (bool, error) {
 	e.boards.pulls.keep(repo, board[queue.Row]{Stamp: stamp, ScoredAt: now, Rows: queue.Build(facts)})
 	e.boards.issues.keep(repo, board[queue.IssueRow]{Stamp: stamp, ScoredAt: now, Rows: queue.BuildIssues(facts)})
 	if e.watching.Load() {
-		e.boards.rested = made(e.boards.rested)
 		e.boards.rested[repo.Key()] = time.Now().Add(restFactor * time.Since(began))
 		return true, nil // More changes may follow: the boards are stored at a quiet sync, and at the end.
 	}

@@ -113,6 +113,7 @@ func New(d Deps) *Engine {
 			edits:    cache.NewTable[persona.Edits](d.Store, cache.Personal, "persona-edits"),
 			clusters: cache.NewTable[cluster.State](d.Store, cache.Personal, "clusters"),
 		},
+		boards:    boards{rested: map[string]time.Time{}},
 		attention: attention{wake: make(chan struct{}, 1)},
 		resync:    make(chan struct{}, 1),
 	}
